@@ -1,0 +1,14 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+cc_library(
+    name = "doctest_main",
+    testonly = True,
+    srcs = ["doctest_main.cpp"],
+    copts = [
+        "-O0",  # optimising the test runner takes longer than it could ever save
+        "-U_FORTIFY_SOURCE",
+    ],
+    linkopts = ["-pthread"],
+    linkstatic = True,
+    visibility = ["//visibility:public"],
+)

@@ -1,0 +1,20 @@
+# The system's libraries. CLI11, doctest, nlohmann-json and range-v3 are headers alone, and need no target.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//visibility:public"])
+
+cc_library(
+    name = "fmt",
+    defines = ["FMT_HEADER_ONLY"],
+)
+
+cc_library(
+    name = "pugixml",
+    linkopts = ["-lpugixml"],
+)
+
+cc_library(
+    name = "boost_context",
+    linkopts = ["-lboost_context"],
+)
