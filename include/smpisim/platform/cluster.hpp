@@ -1,0 +1,228 @@
+// What all cluster topologies have in common: alike hosts, alike cables, and optional limiters and loopbacks.
+// A topology stores no link. Its ids run through the cables, then the limiters, then the loopbacks.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "smpisim/base/error.hpp"
+#include "smpisim/platform/host_spec.hpp"
+#include "smpisim/platform/host_table.hpp"
+#include "smpisim/platform/network.hpp"
+#include "smpisim/platform/numbering.hpp"
+#include "smpisim/platform/platform.hpp"
+
+namespace smpisim {
+
+/// All of a cluster but its shape. Hosts are named prefix + number + suffix.
+struct Cluster {
+  std::string name = "cluster";
+  std::string prefix = "node-";
+  std::string suffix{};
+  std::string radical{};  ///< the numbers, such as "0-3,8"; empty counts from 0
+  HostSpec host{};
+  double bandwidth = 25e9;  ///< of one cable, in bytes per second
+  double latency = 0.5e-6;  ///< of one cable
+  bool split_duplex = true;
+  double limiter_bandwidth = 0;      ///< all that one host or switch can carry; 0 for no limit
+  double loopback_bandwidth = 40e9;  ///< inside a host; 0 sends those messages through the network
+  double loopback_latency = 0.2e-6;
+};
+
+namespace detail {
+
+/// What precedes a cluster in its platform. SimGrid's names and fat-tree routes depend on it.
+struct ClusterOffsets {
+  LinkId links = 0;
+  std::uint64_t fat_tree_hosts = 0;
+  std::uint64_t fat_tree_cables = 0;
+  std::uint64_t dragonfly_cables = 0;
+};
+
+/// A product of a topology's parameters, which stops growing once it is beyond every limit.
+constexpr std::uint64_t capped_product(std::uint64_t left, std::uint64_t right) {
+  constexpr std::uint64_t cap = std::uint64_t{1} << 40;
+  return right != 0 && left > cap / right ? cap : left * right;
+}
+
+/// Routes between the cluster's own host indices, which count from 0.
+class ClusterNetwork : public Network {
+ public:
+  [[nodiscard]] LinkId link_count() const override { return end_ - first_link_; }
+
+  [[nodiscard]] std::string link_name(LinkId link) const override {
+    if (link >= first_loopback_) return concat(name_, "_link_", numbers_[link - first_loopback_], "_loopback");
+    if (link >= first_limiter_) return concat(name_, "_link_", limiter_number(link - first_limiter_), "_limiter");
+    std::string name = cable_name(cable_of(link));
+    if (duplex_ != 0) name += ((link - first_link_) & 1U) == 0 ? "_UP" : "_DOWN";
+    return name;
+  }
+
+  [[nodiscard]] const LinkSpec& link_spec(LinkId link) const override {
+    if (link >= first_loopback_) return loopback_;
+    return link >= first_limiter_ ? limiter_ : cable_spec(cable_of(link));
+  }
+
+  [[nodiscard]] HostId host_count() const { return host_count_; }
+  [[nodiscard]] const Numbering& numbers() const { return numbers_; }
+
+  /// Such as "4x4 torus".
+  [[nodiscard]] virtual std::string shape() const = 0;
+
+  /// Whether index host_count() stands for a router, at which routes may start and end.
+  [[nodiscard]] virtual bool has_router() const { return false; }
+
+  /// Adds this cluster's share to what precedes the next one.
+  virtual void advance(ClusterOffsets& offsets) const { offsets.links += link_count(); }
+
+  [[nodiscard]] std::vector<std::string> notes() const {
+    if (surplus_ == 0) return {};
+    return {concat("the radical of cluster '", name_, "' lists ", host_count_ + surplus_, " hosts, but its ", shape(),
+                   " holds ", host_count_, ": the last ", surplus_, " are left out")};
+  }
+
+ protected:
+  struct Size {
+    std::uint64_t hosts = 0;
+    std::uint64_t switches = 0;
+    std::uint64_t cables = 0;
+  };
+  enum Direction : LinkId { up = 0, down = 1 };
+
+  ClusterNetwork(const Cluster& cluster, const Size& size, const ClusterOffsets& offsets)
+      : name_{cluster.name},
+        cable_{.bandwidth = cluster.bandwidth, .latency = cluster.latency},
+        limiter_{.bandwidth = cluster.limiter_bandwidth},
+        loopback_{.bandwidth = cluster.loopback_bandwidth, .latency = cluster.loopback_latency, .fatpipe = true},
+        duplex_{cluster.split_duplex ? 1U : 0U},
+        limited_{cluster.limiter_bandwidth > 0},
+        has_loopback_{cluster.loopback_bandwidth > 0},
+        first_link_{offsets.links} {
+    require_positive(cluster.bandwidth, "a link's bandwidth");
+    require_not_negative(cluster.latency, "a link's latency");
+    require_not_negative(cluster.limiter_bandwidth, "a limiter's bandwidth");
+    require_not_negative(cluster.loopback_bandwidth, "a loopback's bandwidth");
+    require_not_negative(cluster.loopback_latency, "a loopback's latency");
+    number_hosts(cluster.radical, size.hosts);
+
+    const std::uint64_t first_limiter = first_link_ + (size.cables << duplex_);
+    const std::uint64_t first_loopback = first_limiter + (limited_ ? size.hosts + size.switches : 0);
+    const std::uint64_t end = first_loopback + (has_loopback_ ? size.hosts : 0);
+    if (end > max_links) throw_input_error("a platform holds at most ", max_links, " links");
+    first_limiter_ = static_cast<LinkId>(first_limiter);
+    first_loopback_ = static_cast<LinkId>(first_loopback);
+    end_ = static_cast<LinkId>(end);
+  }
+
+  [[nodiscard]] virtual std::string cable_name(std::uint32_t cable) const = 0;
+  [[nodiscard]] virtual const LinkSpec& cable_spec(std::uint32_t /*cable*/) const { return cable_; }
+
+  /// Nodes are the hosts, then the switches. In names, switches count down from twice the number of hosts.
+  [[nodiscard]] std::int64_t node_number(std::uint32_t node) const {
+    return node < host_count_ ? std::int64_t{node} : 3 * std::int64_t{host_count_} - 1 - node;
+  }
+  [[nodiscard]] virtual std::int64_t limiter_number(std::uint32_t node) const { return node_number(node); }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool split_duplex() const { return duplex_ != 0; }
+  [[nodiscard]] bool limited() const { return limited_; }
+  [[nodiscard]] LinkId end_of_links() const { return end_; }
+  [[nodiscard]] std::uint32_t cable_count() const { return cable_of(first_limiter_); }
+
+  /// Writes hops. It holds copies of the figures that it needs, so that they stay in registers.
+  class Walk {
+   public:
+    Walk(const ClusterNetwork& network, Route& route, std::size_t most_hops)
+        : route_{route},
+          next_{route.open(most_hops)},
+          network_{network},
+          first_link_{network.first_link_},
+          duplex_{network.duplex_},
+          limited_{network.limited_} {}
+    Walk(const Walk&) = delete;
+    Walk& operator=(const Walk&) = delete;
+    ~Walk() { route_.close(next_); }
+
+    void cross(const Hop& hop) { *next_++ = hop; }
+    void cable(std::uint32_t cable, Direction direction, const LinkSpec& spec) {
+      cross({first_link_ + (cable << duplex_) + (direction & duplex_), &spec});
+    }
+    void cable(std::uint32_t index, Direction direction) { cable(index, direction, network_.cable_); }
+    void limiter(std::uint32_t node) {
+      if (limited_) cross({network_.first_limiter_ + node, &network_.limiter_});
+    }
+
+   private:
+    Route& route_;
+    Hop* next_;
+    const ClusterNetwork& network_;
+    LinkId first_link_;
+    LinkId duplex_;
+    bool limited_;
+  };
+
+  /// Appends the host's loopback, if that is the whole route.
+  bool loops_back(HostId from, HostId to, Route& route) const {
+    if (from != to || !has_loopback_) return false;
+    route.append({first_loopback_ + from, &loopback_});
+    return true;
+  }
+
+ private:
+  void number_hosts(const std::string& radical, std::uint64_t hosts) {
+    if (hosts > max_hosts) throw_input_error("a platform holds at most ", max_hosts, " hosts");
+    numbers_ = radical.empty() ? Numbering{hosts} : Numbering{radical};
+    if (numbers_.size() < hosts) {
+      throw_input_error("the topology holds ", hosts, " hosts, but the radical lists only ", numbers_.size());
+    }
+    surplus_ = numbers_.size() - hosts;
+    numbers_.truncate(hosts);
+    host_count_ = static_cast<HostId>(hosts);
+  }
+
+  [[nodiscard]] std::uint32_t cable_of(LinkId link) const { return (link - first_link_) >> duplex_; }
+
+  std::string name_;
+  Numbering numbers_;
+  std::uint64_t surplus_ = 0;
+  LinkSpec cable_;
+  LinkSpec limiter_;
+  LinkSpec loopback_;
+  LinkId duplex_;  ///< 1 or 0: a shift and a mask
+  bool limited_;
+  bool has_loopback_;
+  HostId host_count_ = 0;
+  LinkId first_link_;
+  LinkId first_limiter_ = 0;
+  LinkId first_loopback_ = 0;
+  LinkId end_ = 0;
+};
+
+inline HostGroup hosts_of(const Cluster& cluster, const ClusterNetwork& network) {
+  return {.spec = cluster.host, .prefix = cluster.prefix, .suffix = cluster.suffix, .numbers = network.numbers()};
+}
+
+inline std::string summarise(const ClusterNetwork& network) {
+  return concat(network.shape(), " of ", network.host_count(), network.host_count() == 1 ? " host" : " hosts");
+}
+
+}  // namespace detail
+
+/// Flat, Torus, FatTree or Dragonfly.
+template <class Shape>
+concept Topology = std::derived_from<typename Shape::Network, detail::ClusterNetwork>;
+
+/// A platform that is one cluster. Throws InputError for impossible figures.
+template <Topology Shape>
+Platform make_platform(const Shape& shape, const Cluster& cluster = {}) {
+  const auto network = std::make_shared<const typename Shape::Network>(shape, cluster, detail::ClusterOffsets{});
+  const auto hosts = std::make_shared<detail::HostTable>();
+  hosts->add(detail::hosts_of(cluster, *network));
+  return Platform{{hosts, network, detail::summarise(*network), network->notes()}};
+}
+
+}  // namespace smpisim

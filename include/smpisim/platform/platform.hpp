@@ -1,0 +1,145 @@
+// The simulated machine: hosts, links and routes.
+// Copies share one immutable description, and all that can change belongs to a copy: give each thread its own.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "smpisim/base/error.hpp"
+#include "smpisim/platform/host.hpp"
+#include "smpisim/platform/host_table.hpp"
+#include "smpisim/platform/network.hpp"
+#include "smpisim/platform/profile.hpp"
+#include "smpisim/platform/route.hpp"
+
+namespace smpisim {
+
+/// An option that a platform sets for the simulations run on it.
+struct Setting {
+  std::string key;
+  std::string value;
+  std::string where;  ///< "file:line"
+};
+
+namespace detail {
+
+struct PlatformDescription {
+  std::shared_ptr<const HostTable> hosts;
+  std::shared_ptr<const Network> network;
+  std::string summary;
+  std::vector<std::string> notes;
+};
+
+}  // namespace detail
+
+class Platform {
+ public:
+  /// See make_platform, PlatformBuilder and load_platform.
+  explicit Platform(detail::PlatformDescription description)
+      : Platform{std::make_shared<const detail::PlatformDescription>(std::move(description))} {}
+
+  /// A copy has the same settings and loopback, and builds its own extensions afresh.
+  Platform(const Platform& other) : Platform{other.description_} {
+    own_->settings = other.own_->settings;
+    own_->routing.loopback_spec = other.own_->routing.loopback_spec;
+  }
+  Platform(Platform&&) noexcept = default;
+  Platform& operator=(Platform other) noexcept {
+    std::swap(description_, other.description_);
+    std::swap(hosts_, other.hosts_);
+    std::swap(network_, other.network_);
+    std::swap(own_, other.own_);
+    return *this;
+  }
+  ~Platform() = default;
+
+  [[nodiscard]] HostId host_count() const { return hosts_->size(); }
+
+  [[nodiscard]] Host host(HostId id) const {
+    if (id >= host_count()) throw_input_error("there is no host ", id, ": the platform has ", host_count());
+    return {id, hosts_->group_of(id), own_->extensions};
+  }
+
+  [[nodiscard]] std::optional<HostId> find_host(std::string_view name) const { return hosts_->find(name); }
+
+  /// The last link is the implicit loopback.
+  [[nodiscard]] LinkId link_count() const { return own_->routing.loopback + 1; }
+
+  [[nodiscard]] std::string link_name(LinkId link) const {
+    return is_implicit_loopback(link) ? "__loopback__" : network_->link_name(link);
+  }
+
+  [[nodiscard]] const LinkSpec& link_spec(LinkId link) const {
+    return is_implicit_loopback(link) ? own_->routing.loopback_spec : network_->link_spec(link);
+  }
+
+  /// Replaces the contents of `route`. Both ids must be valid. Throws InputError if there is no route.
+  void route(HostId from, HostId to, Route& route) const {
+    route.clear();
+    network_->route(from, to, route, own_->routing);
+  }
+
+  /// Whether two ranks on this host share links with messages to other hosts, for want of a loopback.
+  [[nodiscard]] bool loops_through_network(HostId id) const {
+    Route to_itself;
+    route(id, id, to_itself);
+    return to_itself.hops().size() > 1 || (to_itself.hops().size() == 1 && !to_itself.hops().front().spec->fatpipe);
+  }
+
+  /// The link by which a host reaches itself where the platform gives it no other way.
+  void set_loopback(double bandwidth, double latency) {
+    detail::require_positive(bandwidth, "the loopback's bandwidth");
+    detail::require_not_negative(latency, "the loopback's latency");
+    own_->routing.loopback_spec.bandwidth = bandwidth;
+    own_->routing.loopback_spec.latency = latency;
+  }
+
+  /// A file's <config>, in the order in which to apply it.
+  [[nodiscard]] std::span<const Setting> settings() const { return own_->settings; }
+  void add_setting(Setting setting) { own_->settings.push_back(std::move(setting)); }
+  void clear_settings() { own_->settings.clear(); }
+
+  /// What a user should know about how the platform was understood.
+  [[nodiscard]] std::span<const std::string> notes() const { return description_->notes; }
+
+  /// One line.
+  [[nodiscard]] const std::string& description() const { return description_->summary; }
+
+  /// This copy's one T, default-constructed on first use. Its address never changes.
+  template <class T>
+  T& shared_extension() const {
+    return own_->extensions.shared.get<T>();
+  }
+
+ private:
+  struct Own {
+    std::vector<Setting> settings;
+    detail::RoutingState routing;
+    detail::Extensions extensions;
+  };
+
+  explicit Platform(std::shared_ptr<const detail::PlatformDescription> description)
+      : description_{std::move(description)},
+        hosts_{description_->hosts.get()},
+        network_{description_->network.get()},
+        own_{std::make_unique<Own>()} {
+    own_->routing.loopback = network_->link_count();
+  }
+
+  [[nodiscard]] bool is_implicit_loopback(LinkId link) const {
+    if (link >= link_count()) throw_input_error("there is no link ", link, ": the platform has ", link_count());
+    return link == own_->routing.loopback;
+  }
+
+  std::shared_ptr<const detail::PlatformDescription> description_;
+  const detail::HostTable* hosts_;
+  const detail::Network* network_;
+  std::unique_ptr<Own> own_;  // on the heap, so that hosts and hops survive a move
+};
+
+}  // namespace smpisim
