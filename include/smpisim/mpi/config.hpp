@@ -1,7 +1,9 @@
 // Everything about a run other than its platform and its program. The defaults are those of SimGrid's smpirun.
 #pragma once
 
+#include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "smpisim/flow/network_config.hpp"
@@ -18,6 +20,37 @@ struct InjectedCosts {
   double iprobe = 1e-4;         ///< smpi/iprobe
   double iprobe_cpu_usage = 1;  ///< smpi/iprobe-cpu-usage: the fraction of a core that a probe uses
   bool grow = true;             ///< smpi/grow-injected-times: the k-th failure in a row costs k times as much
+};
+
+/// What the trace writers are asked for; mpi/options.hpp describes each field. The simulation itself ignores them.
+struct TracingConfig {
+  enum class Format { paje, ti, chrome };
+
+  bool enabled = false;
+  Format format = Format::paje;
+  std::string filename{};  ///< empty means the usual name of the format
+  std::string comment{};
+  std::string comment_file{};
+  std::optional<std::size_t> precision{};  ///< decimals of a time stamp
+  bool computing = false;
+  bool sleeping = false;
+  bool internals = false;
+  bool display_sizes = false;
+  bool call_location = false;
+  bool group = false;
+  bool platform = false;
+  bool topology = true;
+  bool utilisation = false;
+  bool disable_destroy = false;
+  bool disable_link = false;
+  bool disable_power = false;
+  bool one_file = false;
+};
+
+/// For programs built by the compiler wrappers, whose ranks have stacks and error handlers.
+struct ProcessConfig {
+  std::size_t stack_kib = 8192;  ///< contexts/stack-size
+  bool errors_are_fatal = true;  ///< smpi/errors-are-fatal: the first error handler of the world
 };
 
 struct Config {
@@ -39,6 +72,15 @@ struct Config {
   double precision = 1e-9;            ///< surf/precision: events closer than this many seconds are simultaneous
   double speed_scale = 1;             ///< a what-if: multiplies every host's speed
   bool finalization_barrier = false;  ///< smpi/finalization-barrier
+  bool simulate_computation = true;   ///< smpi/simulate-computation: if not, replay skips `compute` lines too
+  bool absolute_paths = false;        ///< smpi/trace-call-use-absolute-path: in traces and adjustment files
+  double loopback_bandwidth = 1e10;   ///< network/loopback-bw: of a host that has no route to itself
+  double loopback_latency = 0;        ///< network/loopback-lat
+  std::string papi_events{};          ///< smpi/papi-events
+  ProcessConfig process{};
+  TracingConfig tracing{};
+  /// The values that `set_option` was given, by key. A platform's own settings never replace these.
+  std::map<std::string, std::string> given_options{};
 };
 
 }  // namespace smpisim
