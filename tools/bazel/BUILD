@@ -4,6 +4,8 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 
 package(default_visibility = ["//visibility:public"])
 
+exports_files(["layers.bzl"])
+
 cc_library(
     name = "fmt",
     defines = ["FMT_HEADER_ONLY"],

@@ -1,4 +1,4 @@
-"""The folders of include/smpisim in their order of dependence. //tests/project holds the include lines to it."""
+"""The folders of include/smpisim in their order of dependence. A test holds the include lines to it."""
 
 # A folder may include the folders of earlier rows. <smpisim/smpisim.hpp> draws on these alone.
 CORE_ROWS = [

@@ -7,14 +7,18 @@ load(":layers.bzl", "LAYERS")
 _CORE_TESTS = ["base", "kernel", "flow", "p2p", "mpi"]
 
 def _unity_source_impl(ctx):
-    source = ctx.actions.declare_file(ctx.label.name + ".cpp")
-    ctx.actions.write(source, "".join(['#include "%s"\n' % file.short_path for file in ctx.files.srcs]))
+    source = ctx.actions.declare_file(ctx.label.name + (".hpp" if ctx.attr.as_header else ".cpp"))
+    lines = ['#include "%s"\n' % file.short_path for file in ctx.files.srcs]
+    ctx.actions.write(source, "".join(lines).replace('"include/', '"'))
     return [DefaultInfo(files = depset([source]))]
 
 unity_source = rule(
     doc = "A source file that includes all of `srcs`, so that the headers they share are compiled once.",
     implementation = _unity_source_impl,
-    attrs = {"srcs": attr.label_list(allow_files = True, allow_empty = False)},
+    attrs = {
+        "as_header": attr.bool(doc = "Whether to name it NAME.hpp rather than NAME.cpp."),
+        "srcs": attr.label_list(allow_files = True, allow_empty = False),
+    },
 )
 
 def folder_test(name, deps, cases = None, srcs = [], tags = [], **kwargs):
