@@ -40,6 +40,8 @@ cc_library(
     deps = [":measure"],
 )
 
+exports_files(["include/smpisim/base/version.hpp"])
+
 filegroup(
     name = "headers",
     srcs = glob(["include/**"]),

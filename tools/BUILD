@@ -7,5 +7,11 @@ installed_tree(
     name = "prefix",
     layout = {
         "include/smpisim/": "//:headers",
+        "lib/cmake/smpisim/smpisim-config-version.cmake": "//tools/packaging:cmake/smpisim-config-version.cmake",
+        "lib/cmake/smpisim/smpisim-config.cmake": "//tools/packaging:cmake/smpisim-config.cmake",
+        "lib/pkgconfig/smpisim-xml.pc": "//tools/packaging:smpisim-xml.pc",
+        "lib/pkgconfig/smpisim.pc": "//tools/packaging:smpisim.pc",
+        "share/doc/smpisim/": "//:manual",
+        "share/smpisim/examples/": "//examples:sources",
     },
 )
