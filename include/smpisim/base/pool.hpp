@@ -1,0 +1,146 @@
+// Size-class free lists, so that the steady path of a simulation never calls the system's allocator.
+#pragma once
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+namespace smpisim::detail {
+
+#if defined(__SANITIZE_ADDRESS__)
+inline constexpr bool address_sanitizer = true;
+#elif defined(__has_feature)
+inline constexpr bool address_sanitizer = __has_feature(address_sanitizer);
+#else
+inline constexpr bool address_sanitizer = false;
+#endif
+
+/// Asks for huge pages where they fit: page faults and TLB misses dominate large runs otherwise.
+inline void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = 2U << 20U;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory) % huge_page;
+  if (bytes < skipped + huge_page) return;
+  madvise(static_cast<std::byte*>(memory) + skipped, (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+}
+
+/// Hands out 16-byte aligned blocks. It has no destructor, so that a thread-local one costs no guard; see Pool.
+class FreeLists {
+ public:
+  [[nodiscard, gnu::always_inline]] void* allocate(std::size_t bytes) {
+    if (!is_pooled(bytes)) return allocate_region(bytes);
+    Block*& first = free_[size_class(bytes)];
+    if (first == nullptr) [[unlikely]] {
+      return carve(size_class(bytes));
+    }
+    return std::exchange(first, first->next);
+  }
+
+  [[gnu::always_inline]] void deallocate(void* memory, std::size_t bytes) {
+    if (!is_pooled(bytes)) return free_region(static_cast<Region*>(memory) - 1);
+    Block*& first = free_[size_class(bytes)];
+    first = new (memory) Block{first};
+  }
+
+  template <class T, class... Arguments>
+  [[nodiscard]] T& make(Arguments&&... arguments) {
+    static_assert(std::is_trivially_destructible_v<T>, "release_all runs no destructors");
+    return *new (allocate(sizeof(T))) T(std::forward<Arguments>(arguments)...);
+  }
+
+  template <class T>
+  void destroy(T& object) {
+    deallocate(&object, sizeof(T));
+  }
+
+  [[nodiscard]] bool owns_memory() const { return regions_ != nullptr; }
+
+  /// Frees every block, returned or not.
+  void release_all() {
+    while (regions_ != nullptr) free_region(regions_);
+    *this = {};
+  }
+
+ private:
+  struct Block {
+    Block* next;
+  };
+  struct alignas(16) Region {
+    Region* previous;
+    Region* next;
+  };
+
+  static constexpr std::size_t step = 16;
+  static constexpr std::size_t stepped_classes = 64;  // above these, eight classes for each doubling
+  static constexpr std::size_t largest_pooled = 256U << 10U;
+  static constexpr std::size_t largest_chunk = 32U << 20U;
+
+  // Under AddressSanitizer each block is an allocation of its own, so that stale pointers are caught.
+  static constexpr bool is_pooled(std::size_t bytes) { return !address_sanitizer && bytes <= largest_pooled; }
+
+  static constexpr std::size_t size_class(std::size_t bytes) {
+    if (bytes <= step * stepped_classes) return (bytes + step - 1) / step;
+    const auto shift = static_cast<std::size_t>(std::bit_width(bytes - 1)) - 4;
+    return stepped_classes + (shift - 8) * 8 + ((bytes - 1) >> shift) + 1;
+  }
+
+  static constexpr std::size_t class_bytes(std::size_t size_class) {
+    if (size_class <= stepped_classes) return std::max(size_class, std::size_t{1}) * step;
+    const std::size_t above = size_class - stepped_classes - 1;
+    return (above % 8 + 9) << (above / 8 + 7);
+  }
+
+  [[gnu::noinline]] void* carve(std::size_t size_class) {
+    const std::size_t bytes = class_bytes(size_class);
+    if (bytes > spare_bytes_) {
+      chunk_bytes_ = std::clamp(4 * chunk_bytes_, largest_pooled, largest_chunk);
+      spare_ = static_cast<std::byte*>(allocate_region(chunk_bytes_));
+      spare_bytes_ = chunk_bytes_;
+    }
+    spare_bytes_ -= bytes;
+    return std::exchange(spare_, spare_ + bytes);
+  }
+
+  [[gnu::noinline]] void* allocate_region(std::size_t bytes) {
+    auto* region = new (::operator new(sizeof(Region) + bytes)) Region{nullptr, regions_};
+    if (regions_ != nullptr) regions_->previous = region;
+    regions_ = region;
+    prefer_huge_pages(region, bytes);
+    return region + 1;
+  }
+
+  [[gnu::noinline]] void free_region(Region* region) {
+    if (region == regions_) {
+      regions_ = region->next;
+    } else {
+      region->previous->next = region->next;
+    }
+    if (region->next != nullptr) region->next->previous = region->previous;
+    ::operator delete(region);
+  }
+
+  std::array<Block*, stepped_classes + 8 * 8 + 1> free_{};
+  Region* regions_ = nullptr;
+  std::byte* spare_ = nullptr;
+  std::size_t spare_bytes_ = 0;
+  std::size_t chunk_bytes_ = 0;
+};
+
+/// Owns all that it hands out, so that a halted simulation needs no walk over what was under way.
+class Pool : public FreeLists {
+ public:
+  Pool() = default;
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+  ~Pool() { release_all(); }
+};
+
+}  // namespace smpisim::detail

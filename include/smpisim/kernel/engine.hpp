@@ -1,0 +1,114 @@
+// The clock and the main loop.
+//
+// One instant goes: the clock jumps to the earliest event; every event less than `precision` later fires; the actors
+// that they woke run until all are blocked; only then do the models work out new rates. Nothing is ever resumed from
+// inside another actor's call, so the order of a run depends on its program alone.
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "smpisim/base/intrusive_list.hpp"
+#include "smpisim/base/pool.hpp"
+#include "smpisim/kernel/event_queue.hpp"
+
+namespace smpisim {
+
+class Strand;
+
+class Engine {
+ public:
+  explicit Engine(double precision) : precision_{precision} {}
+
+  [[nodiscard]] double now() const { return now_; }
+  [[nodiscard]] double precision() const { return precision_; }
+  [[nodiscard]] bool is_due(double date) const { return date <= now_ || date - now_ < precision_; }
+
+  /// Memory for the records of this simulation, all freed with it.
+  detail::Pool& pool() { return pool_; }
+
+  /// Fires `event` at `date`, instead of at any date it had.
+  void schedule(Event& event, double date) { events_.schedule(event, date); }
+  void cancel(Event& event) { events_.cancel(event); }
+
+  /// Fires `event` in this instant, after those that became ready before it.
+  void make_ready(Event& event) { ready_.push_back(event); }
+
+  /// Fires `event` in this instant, once every actor is blocked.
+  void defer(Event& event) { deferred_.push_back(event); }
+
+  /// Makes `event` ready as soon as the clock has moved, or has nowhere to move to.
+  void postpone(Event& event) { postponed_.push_back(event); }
+
+  /// Calls `hook` each time the clock is about to move; rates are then final for the interval that begins.
+  void at_each_instant(std::function<void()> hook) { hooks_.push_back(std::move(hook)); }
+
+  /// The strand whose code is running.
+  [[nodiscard]] Strand* running() const { return running_; }
+  void set_running(Strand* strand) { running_ = strand; }
+
+  /// Ends the run with `error` as soon as the running strand blocks. The first error wins.
+  void fail(std::exception_ptr error) {
+    if (!error_) error_ = std::move(error);
+    stopping_ = true;
+  }
+
+  /// Like `fail`, for an error that may be no more than the consequence of an exception on its way up.
+  void fail_unless_explained(std::exception_ptr error) {
+    if (!secondary_error_) secondary_error_ = std::move(error);
+    stopping_ = true;
+  }
+
+  /// Ends the run without an error.
+  void stop() { stopping_ = true; }
+
+  /// From here on nothing fires, and destructors leave the simulation's records alone.
+  void halt() { halted_ = true; }
+  [[nodiscard]] bool is_halted() const { return halted_; }
+
+  /// Runs until nothing is left to happen or the run is ended, then throws the error if there was one.
+  void run() {
+    while (finish_instant()) {
+      if (events_.empty() && postponed_.empty()) break;
+      if (!events_.empty()) now_ = events_.next_date();
+      while (!events_.empty() && is_due(events_.next_date())) fire(events_.pop());
+      while (!postponed_.empty()) make_ready(postponed_.pop_front());
+    }
+    if (error_ || secondary_error_) std::rethrow_exception(error_ ? error_ : secondary_error_);
+  }
+
+ private:
+  static void fire(Event& event) { event.fire(event); }
+
+  bool finish_instant() {
+    while (!stopping_) {
+      if (!ready_.empty()) {
+        fire(ready_.pop_front());
+      } else if (!deferred_.empty()) {
+        fire(deferred_.pop_front());
+      } else {
+        for (const auto& hook : hooks_) hook();
+        break;
+      }
+    }
+    return !stopping_;
+  }
+
+  double now_ = 0;
+  double precision_;
+  Strand* running_ = nullptr;
+  bool stopping_ = false;
+  bool halted_ = false;
+  detail::IntrusiveList<Event> ready_;
+  detail::IntrusiveList<Event> deferred_;
+  detail::IntrusiveList<Event> postponed_;
+  std::vector<std::function<void()>> hooks_;
+  std::exception_ptr error_;
+  std::exception_ptr secondary_error_;
+  detail::Pool pool_;
+  EventQueue events_;
+};
+
+}  // namespace smpisim

@@ -1,0 +1,142 @@
+// How a coroutine blocks: for a time, or until operations are done.
+#pragma once
+
+#include <algorithm>
+#include <coroutine>
+#include <cstdint>
+
+#include "smpisim/kernel/engine.hpp"
+
+namespace smpisim {
+
+class Waiter;
+
+/// Something under way, for which at most one coroutine waits.
+struct Operation {
+  /// Marks it done and tells its waiter.
+  inline void finish();
+
+  Waiter* waiter = nullptr;
+  double fee = 0;  ///< seconds that it costs its waiter, once done; fees are paid one after another
+  bool done = false;
+};
+
+/// A local variable of the coroutine that blocks. It can be used for one wait after another.
+class Waiter : Event {
+ public:
+  explicit Waiter(Engine& engine) : engine_{engine} {}
+  Waiter(const Waiter&) = delete;
+  Waiter& operator=(const Waiter&) = delete;
+  ~Waiter() = default;
+
+  /// One pointer, because g++ reserves room in the frame for each co_await.
+  struct [[nodiscard]] Awaiter {
+    [[nodiscard]] bool await_ready() const { return self.outstanding_ == 0 && self.busy_until_ < self.engine_.now(); }
+    void await_suspend(std::coroutine_handle<> coroutine) const { self.block(coroutine); }
+    void await_resume() const {}
+    Waiter& self;
+  };
+
+  /// No time at all if `seconds` is not positive, and otherwise at least the engine's precision.
+  Awaiter delay(double seconds) {
+    pay(seconds);
+    return {*this};
+  }
+
+  /// Adds an operation to those that `all` waits for.
+  void watch(Operation& operation) {
+    if (operation.done) return pay(operation.fee);
+    operation.waiter = this;
+    ++outstanding_;
+  }
+
+  /// Until every watched operation is done and its fee is paid.
+  Awaiter all() { return {*this}; }
+
+  Awaiter until_done(Operation& operation) {
+    watch(operation);
+    return all();
+  }
+
+  /// Until the first watched operation is done and its fee is paid. The caller then clears the others' `waiter`.
+  Awaiter any() {
+    outstanding_ = 1;
+    return {*this};
+  }
+
+  /// The operation that ended the latest wait.
+  [[nodiscard]] const Operation* woken_by() const { return woken_by_; }
+
+  /// Lets the rest of the simulation take a step, for a loop that would otherwise never block.
+  auto next_instant() {
+    struct Postpone : std::suspend_always {
+      void await_suspend(std::coroutine_handle<> coroutine) const {
+        self.remember(coroutine);
+        self.fire = resume;
+        self.engine_.postpone(self);
+      }
+      Waiter& self;
+    };
+    return Postpone{{}, *this};
+  }
+
+ private:
+  friend struct Operation;
+
+  static constexpr double idle = -1;
+
+  void pay(double seconds) {
+    if (seconds > 0) busy_until_ = std::max(busy_until_, engine_.now()) + std::max(seconds, engine_.precision());
+  }
+
+  void remember(std::coroutine_handle<> coroutine) {
+    coroutine_ = coroutine;
+    strand_ = engine_.running();
+  }
+
+  void block(std::coroutine_handle<> coroutine) {
+    remember(coroutine);
+    if (outstanding_ == 0) wake_when_paid();
+  }
+
+  void notify(const Operation& operation) {
+    if (outstanding_ == 0) return;
+    pay(operation.fee);
+    if (--outstanding_ != 0) return;
+    woken_by_ = &operation;
+    wake_when_paid();
+  }
+
+  void wake_when_paid() {
+    if (busy_until_ < engine_.now()) return wake(*this);
+    fire = wake;
+    engine_.schedule(*this, busy_until_);
+  }
+
+  static void wake(Callback& callback) {
+    auto& self = static_cast<Waiter&>(callback);
+    self.busy_until_ = idle;
+    self.fire = resume;
+    self.engine_.make_ready(self);
+  }
+
+  static void resume(Callback& callback) {
+    auto& self = static_cast<Waiter&>(callback);
+    self.engine_.set_running(self.strand_);
+    self.coroutine_.resume();
+  }
+
+  Engine& engine_;
+  Strand* strand_ = nullptr;
+  std::coroutine_handle<> coroutine_;
+  const Operation* woken_by_ = nullptr;
+  double busy_until_ = idle;
+  std::uint32_t outstanding_ = 0;
+};
+
+inline void Operation::finish() {
+  done = true;
+  if (waiter != nullptr) std::exchange(waiter, nullptr)->notify(*this);
+}
+
+}  // namespace smpisim
