@@ -1,0 +1,212 @@
+// The flow-level network. A transfer waits out its route's latency, then shares the links with all others.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+
+#include "smpisim/flow/network_config.hpp"
+#include "smpisim/flow/sharing.hpp"
+#include "smpisim/flow/varying_flows.hpp"
+#include "smpisim/platform/platform.hpp"
+
+namespace smpisim {
+
+/// The figures of one transfer that do not depend on other traffic.
+struct TransferTerms {
+  double wire_bytes = 0;     ///< payload and envelope
+  double route_latency = 0;  ///< the sum over the links, in seconds
+  double latency_factor = 1;
+  double bandwidth_factor = 1;
+  double latency = 0;            ///< the length of the latency phase
+  double narrowest = infinity;   ///< the least bandwidth on the route
+  double window_cap = infinity;  ///< the share that the TCP window allows
+  double penalty = 1;            ///< flows that meet get shares in inverse proportion to this
+  bool varies = false;           ///< whether a bandwidth on the route, or on the way back, follows a profile
+};
+
+class Interconnect {
+ public:
+  Interconnect(Engine& engine, const Platform& platform, const NetworkConfig& config)
+      : engine_{engine},
+        platform_{platform},
+        is_constant_{config.model == NetworkModel::constant},
+        envelope_bytes_{config.envelope_bytes},
+        bandwidth_scale_{config.bandwidth_scale},
+        latency_scale_{config.latency_scale},
+        added_latency_{config.added_latency},
+        parameters_{config},
+        sharing_{engine, platform.link_count(), [this](LinkId link) { return bandwidth(platform_.link_spec(link)); }},
+        varying_{engine, sharing_} {}
+
+  /// Carries `bytes` of payload, then fires `on_done`.
+  void start(HostId from, HostId to, std::size_t bytes, Callback& on_done) {
+    const TransferTerms& terms = quote(from, to, bytes);
+    if (terms.varies) [[unlikely]] {
+      return start_varying(from, to, on_done);
+    }
+    sharing_.start(make_flow(terms.wire_bytes), terms.latency, on_done);
+  }
+
+  /// Works out the terms of a transfer that would start now. They and the routes stay until the next quote or start.
+  const TransferTerms& quote(HostId from, HostId to, std::size_t bytes) {
+    set_size(bytes + envelope_bytes_);
+    if (is_constant_) {
+      terms_.latency = terms_.latency_factor * latency_scale_;
+    } else {
+      find_routes(from, to);
+      sum_route();
+    }
+    if (from != to) terms_.latency += added_latency_;
+    return terms_;
+  }
+
+  [[nodiscard]] const TransferTerms& terms() const { return terms_; }
+  [[nodiscard]] std::span<const Hop> route() const { return forward_.hops(); }
+  /// Empty without cross-traffic.
+  [[nodiscard]] std::span<const Hop> return_route() const { return backward_.hops(); }
+
+  /// The bytes a second at which the quoted transfer would advance with the network to itself.
+  [[nodiscard]] double lone_rate() const {
+    double share = std::min(terms_.narrowest, terms_.window_cap);
+    for (const Route* route : {&forward_, &backward_}) {
+      for (const Hop& hop : route->hops()) share = std::min(share, bandwidth(*hop.spec) / total_weight(hop));
+    }
+    return share * terms_.bandwidth_factor;
+  }
+
+  /// A link's bytes a second at present, with any profile and what-if.
+  [[nodiscard]] double bandwidth(const LinkSpec& link) const {
+    return detail::ProfileReader{engine_}.value(link.bandwidth_profile, link.bandwidth) * bandwidth_scale_;
+  }
+
+  /// The fraction of a shared link that is in use, cross-traffic included. Exact between instants; O(its flows).
+  [[nodiscard]] double utilisation(LinkId link) const { return sharing_.utilisation(link); }
+
+  /// The flow that the latest `start` made, valid until its transfer ends; null if the transfer follows a profile.
+  /// Sharing::rate_of gives its bytes a second.
+  [[nodiscard]] const Flow* latest_flow() const { return terms_.varies ? nullptr : latest_flow_; }
+
+  [[nodiscard]] const NetworkParameters& parameters() const { return parameters_; }
+
+  /// A hint that most links will carry traffic.
+  void expect_dense_use() { sharing_.expect_dense_use(); }
+
+ private:
+  static constexpr double cross_weight = NetworkParameters::cross_traffic_weight;
+
+  void set_size(std::size_t wire_bytes) {
+    if (wire_bytes == sized_for_) return;
+    sized_for_ = wire_bytes;
+    terms_.wire_bytes = static_cast<double>(wire_bytes);
+    terms_.latency_factor = parameters_.latency_factor.factor(wire_bytes);
+    terms_.bandwidth_factor = parameters_.bandwidth_factor.factor(wire_bytes);
+  }
+
+  void find_routes(HostId from, HostId to) {
+    platform_.route(from, to, forward_);
+    if (parameters_.cross_traffic) platform_.route(to, from, backward_);
+  }
+
+  void sum_route() {
+    double latency = forward_.extra_latency;
+    double narrowest = infinity;
+    double slowness = 0;
+    bool varies = false;
+    for (const Hop& hop : forward_.hops()) {
+      const LinkSpec& link = *hop.spec;
+      const double width = bandwidth(link);
+      latency += detail::ProfileReader{engine_}.value(link.latency_profile, link.latency);
+      narrowest = std::min(narrowest, width);
+      slowness += parameters_.weight_s / (width > 0 ? width : link.bandwidth);
+      varies |= link.bandwidth_profile != nullptr;
+    }
+    for (const Hop& hop : backward_.hops()) varies |= hop.spec->bandwidth_profile != nullptr;
+    latency *= latency_scale_;
+    terms_.route_latency = latency;
+    terms_.latency = latency * terms_.latency_factor;
+    terms_.narrowest = narrowest;
+    terms_.window_cap = latency > 0 && parameters_.tcp_gamma > 0 ? parameters_.tcp_gamma / (2 * latency) : infinity;
+    terms_.penalty = terms_.latency > 0 ? latency + slowness : 1;
+    terms_.varies = varies;
+  }
+
+  [[nodiscard]] double total_weight(const Hop& hop) const {
+    const auto count = [&](const Route& route) {
+      double times = 0;
+      for (const Hop& other : route.hops()) times += other.link == hop.link ? 1 : 0;
+      return times;
+    };
+    const double out = count(forward_);
+    const double back = cross_weight * count(backward_);
+    return hop.spec->fatpipe ? std::max(out, back) : out + back;
+  }
+
+  /// A fat pipe limits each flow on its own, so it is part of the cap and no shared resource.
+  Flow& make_flow(double amount) {
+    double cap = std::min(terms_.narrowest, terms_.window_cap);
+    std::size_t shared = 0;
+    const auto survey = [&](const Route& route) {
+      for (const Hop& hop : route.hops()) {
+        if (hop.spec->fatpipe) [[unlikely]] {
+          cap = std::min(cap, bandwidth(*hop.spec) / total_weight(hop));
+        } else {
+          ++shared;
+        }
+      }
+    };
+    survey(forward_);
+    survey(backward_);
+    const double share_per_level = 1 / terms_.penalty;
+    Flow& flow = sharing_.create({amount, cap * terms_.penalty, share_per_level * terms_.bandwidth_factor}, shared);
+    std::size_t index = 0;
+    const auto add_uses = [&](const Route& route, double weight) {
+      for (const Hop& hop : route.hops()) {
+        if (!hop.spec->fatpipe) Sharing::set_use(flow, index++, hop.link, weight);
+      }
+    };
+    add_uses(forward_, share_per_level);
+    add_uses(backward_, share_per_level * cross_weight);
+    latest_flow_ = &flow;
+    return flow;
+  }
+
+  [[gnu::cold]] void start_varying(HostId from, HostId to, Callback& on_done) {
+    auto plan = [this, from, to, at_start = terms_](double amount) -> detail::VaryingFlows::Stretch {
+      find_routes(from, to);
+      terms_ = at_start;
+      terms_.narrowest = infinity;
+      sized_for_ = unsized;
+      detail::ProfileReader profiles{engine_};
+      for (const Route* route : {&forward_, &backward_}) {
+        for (const Hop& hop : route->hops()) {
+          const double width = profiles.value(hop.spec->bandwidth_profile, hop.spec->bandwidth) * bandwidth_scale_;
+          if (route == &forward_) terms_.narrowest = std::min(terms_.narrowest, width);
+          if (!hop.spec->fatpipe) sharing_.set_capacity(hop.link, width);
+        }
+      }
+      return {make_flow(amount), profiles.next_change()};
+    };
+    varying_.start(terms_.wire_bytes, terms_.latency, plan, on_done);
+  }
+
+  static constexpr std::size_t unsized = SIZE_MAX;
+
+  Engine& engine_;
+  const Platform& platform_;
+  bool is_constant_;
+  std::size_t envelope_bytes_;
+  double bandwidth_scale_;
+  double latency_scale_;
+  double added_latency_;
+  std::size_t sized_for_ = unsized;
+  TransferTerms terms_;
+  Route forward_;
+  Route backward_;
+  Flow* latest_flow_ = nullptr;
+  NetworkParameters parameters_;
+  Sharing sharing_;
+  detail::VaryingFlows varying_;
+};
+
+}  // namespace smpisim
