@@ -1,0 +1,70 @@
+// An ordered set of ranks. An arithmetic run takes O(1) memory; any other list is shared between copies.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace smpisim {
+
+/// A rank's number in the whole simulation. In the first program launched, it is its rank in the world communicator.
+using RankId = std::uint32_t;
+
+class Group {
+ public:
+  static constexpr int not_a_member = -1;
+
+  Group() = default;
+  Group(RankId first, int size, int stride = 1) : first_{first}, stride_{stride}, size_{size} {}
+
+  /// The members must be distinct.
+  explicit Group(std::vector<RankId> members) : size_{static_cast<int>(members.size())} {
+    if (size_ > 0) first_ = members[0];
+    if (size_ > 1) stride_ = static_cast<int>(members[1] - members[0]);
+    int in_run = 0;
+    while (in_run < size_ && members[static_cast<std::size_t>(in_run)] == (*this)[in_run]) ++in_run;
+    if (in_run < size_) list_ = std::make_shared<const List>(std::move(members));
+  }
+
+  [[nodiscard]] int size() const { return size_; }
+
+  RankId operator[](int rank) const {
+    return list_ ? list_->members[static_cast<std::size_t>(rank)]
+                 : first_ + static_cast<RankId>(rank) * static_cast<RankId>(stride_);
+  }
+
+  /// The position of `member`, or `not_a_member`. O(1) for a run and O(log size) for a list.
+  [[nodiscard]] int rank_of(RankId member) const {
+    if (list_) return list_->rank_of(member);
+    const std::int64_t offset = std::int64_t{member} - first_;
+    const std::int64_t rank = offset / stride_;
+    return offset % stride_ == 0 && rank >= 0 && rank < size_ ? static_cast<int>(rank) : not_a_member;
+  }
+
+ private:
+  struct List {
+    explicit List(std::vector<RankId> list) : members{std::move(list)} {
+      by_member.reserve(members.size());
+      for (const RankId member : members) by_member.push_back(std::uint64_t{member} << 32U | by_member.size());
+      std::sort(by_member.begin(), by_member.end());
+    }
+
+    [[nodiscard]] int rank_of(RankId member) const {
+      const auto found = std::lower_bound(by_member.begin(), by_member.end(), std::uint64_t{member} << 32U);
+      return found != by_member.end() && *found >> 32U == member ? static_cast<int>(*found) : not_a_member;
+    }
+
+    std::vector<RankId> members;
+    std::vector<std::uint64_t> by_member;  // the member in the high half and its rank in the low one, sorted
+  };
+
+  RankId first_ = 0;
+  int stride_ = 1;
+  int size_ = 0;
+  std::shared_ptr<const List> list_;
+};
+
+}  // namespace smpisim
