@@ -1,0 +1,23 @@
+// What the call boundary knows of measurement. A burst is the code that a rank runs between two calls.
+#pragma once
+
+#include <cstdint>
+
+#include "smpisim/base/location.hpp"
+
+namespace smpisim {
+
+/// Bursts never overlap: each `start` is followed by the `stop` of the same rank.
+class Meter {
+ public:
+  virtual void start(std::uint32_t rank) = 0;
+
+  /// Returns the flops that the burst is worth. `after` is the call that it followed, and `before` the one that ends
+  /// it.
+  virtual double stop(std::uint32_t rank, Location after, Location before) = 0;
+
+ protected:
+  ~Meter() = default;
+};
+
+}  // namespace smpisim

@@ -1,0 +1,102 @@
+// The call boundary: the one place where a rank's own code stops being measured, and where observers hear of calls.
+//
+// A rank can block only inside a call, so it is never billed for another rank or for the simulator.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "smpisim/kernel/task.hpp"
+#include "smpisim/mpi/call_info.hpp"
+#include "smpisim/mpi/world.hpp"
+
+namespace smpisim {
+
+namespace calls {
+inline constexpr CallType init{"init", CallFamily::local};
+}  // namespace calls
+
+/// The base of Rank, with what the implementation of a call needs.
+class Caller : public Endpoint {
+ public:
+  Caller(World& world, const Host& host, RankId id, const Rank& rank) : Endpoint{world, host, id}, rank_{rank} {}
+
+  [[nodiscard]] World& simulation() const { return static_cast<World&>(machine()); }
+
+  /// The call that is under way, or else the last one.
+  [[nodiscard]] const CallInfo& last_call() const { return call_; }
+
+  /// Makes `body` a call. Observers find `details` through CallInfo::details. Unwatched, this is just `body`.
+  template <class T, class Details = std::nullptr_t>
+  Task<T> call(const CallInfo& info, Task<T> body, Details details = {}) {
+    if (simulation().is_watched()) body = enter(*this, info, call_.where, std::move(body), std::move(details));
+    call_ = info;
+    body.mark_as_call();
+    return body;
+  }
+
+  /// Throws a UsageError that names this rank and the call.
+  template <class... Parts>
+  [[noreturn, gnu::cold, gnu::noinline]] void reject(const CallInfo& info, Misuse rule, Parts... parts) const {
+    throw_usage_error(rule, name(), ": ", simulation().describe(info), ": ", parts...);
+  }
+
+  /// Computes on the host, and tells the observers.
+  Task<> charge(double flops) { return observed_computation(*this, Actor::compute(flops), flops); }
+
+  /// Turns the measuring of this rank's own code on or off. The burst that is cut short is not charged.
+  void set_measured(bool measured) {
+    if (!measured) close_burst(call_.where, call_.where);
+    is_measured_ = measured;
+    if (measured) open_burst();
+  }
+
+  /// The failures in a row, plus one, of each kind of poll.
+  struct Backoff {
+    std::uint32_t test = 1;
+    std::uint32_t test_any = 1;
+    std::uint32_t iprobe = 1;
+  };
+  Backoff backoff;
+
+ private:
+  void open_burst() {
+    Meter* meter = simulation().meter();
+    if (meter != nullptr && is_measured_ && !std::exchange(is_in_burst_, true)) meter->start(id());
+  }
+
+  double close_burst(Location after, Location before) {
+    return std::exchange(is_in_burst_, false) ? simulation().meter()->stop(id(), after, before) : 0;
+  }
+
+  void leave(const CallInfo& info) {
+    simulation().announce(&Observer::on_call_end, rank_, info);
+    open_burst();
+  }
+
+  template <class T, class Details>
+  static Task<T> enter(Caller& self, CallInfo info, Location previous, Task<T> body, Details details) {
+    const double flops = self.close_burst(previous, info.where);
+    if (flops > 0) co_await self.charge(flops);
+    if constexpr (!std::is_null_pointer_v<Details>) info.details = &details;
+    self.simulation().announce(&Observer::on_call_begin, self.rank_, info);
+    if (!body.start()) co_await body.finished();
+    self.leave(info);
+    co_return body.result();
+  }
+
+  static Task<> observed_computation(Caller& self, Task<> computation, double flops) {
+    const double begin = self.now();
+    self.simulation().announce(&Observer::on_compute_begin, self.rank_, flops);
+    co_await std::move(computation);
+    self.simulation().announce(&Observer::on_compute, self.rank_, begin, self.now());
+  }
+
+  bool is_measured_ = false;
+  bool is_in_burst_ = false;
+  const Rank& rank_;
+  CallInfo call_{.type = &calls::init};
+};
+
+}  // namespace smpisim

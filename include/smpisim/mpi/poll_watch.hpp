@@ -1,0 +1,62 @@
+// Ends a run whose only activity is polling that cannot succeed, which would otherwise go on for ever.
+//
+// Failed polls are counted in windows, and any message starts the count again. The run is stuck after two whole windows
+// in which nothing was in flight and every rank that did not poll was blocked or finished.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "smpisim/p2p/post_office.hpp"
+
+namespace smpisim::detail {
+
+class PollWatch {
+ public:
+  static constexpr std::uint64_t least_window = 5'000'000;
+  static constexpr std::uint64_t window_per_rank = 20;
+
+  explicit PollWatch(PostOffice& post) : post_{post} {}
+
+  void note_failure(RankId rank) {
+    const std::uint64_t traffic = post_.messages_sent() + post_.messages_arrived();
+    if (traffic != std::exchange(traffic_, traffic)) {
+      quiet_windows_ = 0;
+      open_window();
+    }
+    if (polled_in_.size() <= rank) polled_in_.resize(post_.endpoint_count());
+    polled_in_[rank] = window_;
+    if (++failures_ < std::max(least_window, window_per_rank * post_.endpoint_count())) return;
+    quiet_windows_ = is_quiet() ? quiet_windows_ + 1 : 0;
+    if (has_given_up()) post_.stop();
+    open_window();
+  }
+
+  [[nodiscard]] bool has_given_up() const { return quiet_windows_ >= 2; }
+
+  /// Actors other than ranks; while one runs, anything may still happen.
+  std::size_t live_actors = 0;
+
+ private:
+  void open_window() {
+    ++window_;
+    failures_ = 0;
+  }
+
+  [[nodiscard]] bool is_quiet() const {
+    for (RankId rank = 0; rank < polled_in_.size(); ++rank) {
+      if (polled_in_[rank] != window_ && post_.endpoint(rank).is_busy()) return false;
+    }
+    return post_.messages_in_flight() == 0 && live_actors == 0;
+  }
+
+  PostOffice& post_;
+  std::uint64_t traffic_ = 0;
+  std::uint64_t failures_ = 0;
+  std::uint32_t window_ = 1;
+  int quiet_windows_ = 0;
+  std::vector<std::uint32_t> polled_in_;
+};
+
+}  // namespace smpisim::detail

@@ -1,0 +1,70 @@
+// Everything that the ranks of one simulation share.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "smpisim/measure/meter.hpp"
+#include "smpisim/mpi/config.hpp"
+#include "smpisim/mpi/observer.hpp"
+#include "smpisim/mpi/poll_watch.hpp"
+#include "smpisim/p2p/post_office.hpp"
+
+namespace smpisim {
+
+class World : public PostOffice {
+ public:
+  World(Platform platform, Config config)
+      : PostOffice{std::move(platform), config.network, config.protocol, config.precision, config.speed_scale},
+        config_{std::move(config)} {}
+
+  [[nodiscard]] const Config& config() const { return config_; }
+
+  /// Whether calls have to stop at the boundary, for a meter or an observer.
+  [[nodiscard]] bool is_watched() const { return is_watched_; }
+
+  /// Null when nothing is measured.
+  [[nodiscard]] Meter* meter() const { return meter_; }
+  void set_meter(Meter& meter) {
+    meter_ = &meter;
+    is_watched_ = true;
+  }
+
+  void observe(Observer& observer) {
+    add_observer(observer);
+    observers_.push_back(&observer);
+    is_watched_ = true;
+  }
+
+  template <class... Parameters, class... Arguments>
+  void announce(void (Observer::*event)(Parameters...), Arguments&&... arguments) const {
+    for (Observer* observer : observers_) (observer->*event)(arguments...);
+  }
+
+  /// Says how to find the file and line of a Location that is an address.
+  void set_resolver(std::function<Location(const void* address)> resolver) { resolver_ = std::move(resolver); }
+  [[nodiscard]] Location resolve(Location where) const {
+    return where.is_code() && resolver_ ? resolver_(where.address()) : where;
+  }
+
+  /// "send (a.cpp:12)", or just "send" if the line is not known.
+  [[nodiscard]] std::string describe(const CallInfo& call) const {
+    const Location where = resolve(call.where);
+    return where.has_line() ? concat(call.type->name, " (", where.file(), ':', where.line(), ')') : call.type->name;
+  }
+
+  [[nodiscard]] detail::PollWatch& polls() { return polls_; }
+
+ private:
+  bool is_watched_ = false;
+  Meter* meter_ = nullptr;
+  std::vector<Observer*> observers_;
+  std::function<Location(const void*)> resolver_;
+  detail::PollWatch polls_{*this};
+  Config config_;
+};
+
+}  // namespace smpisim
