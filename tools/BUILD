@@ -6,6 +6,7 @@ package(default_visibility = ["//visibility:public"])
 installed_tree(
     name = "prefix",
     layout = {
+        "bin/smpisim": "//tools/cli:smpisim",
         "include/smpisim/": "//:headers",
         "lib/cmake/smpisim/smpisim-config-version.cmake": "//tools/packaging:cmake/smpisim-config-version.cmake",
         "lib/cmake/smpisim/smpisim-config.cmake": "//tools/packaging:cmake/smpisim-config.cmake",

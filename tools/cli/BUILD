@@ -1,0 +1,28 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+
+package(default_visibility = ["//visibility:public"])
+
+# What a command needs in order to declare its flags. Only this target compiles CLI11.
+cc_library(
+    name = "command",
+    srcs = ["flags.cpp"],
+    hdrs = [
+        "command.hpp",
+        "commands.hpp",
+    ],
+    # It runs once, on a few words, and optimising CLI11 takes long.
+    copts = ["-O0"],
+    deps = ["//:trace"],
+)
+
+cc_binary(
+    name = "smpisim",
+    srcs = [
+        "main.cpp",
+        "options_command.cpp",
+    ],
+    deps = [
+        ":command",
+        "//:mpi",
+    ],
+)

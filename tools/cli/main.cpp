@@ -1,0 +1,80 @@
+// The `smpisim` command: finds the subcommand, and turns what it throws into a message and an exit status.
+#include <cstdio>
+#include <exception>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "smpisim/base/error.hpp"
+#include "smpisim/base/nearest.hpp"
+#include "tools/cli/commands.hpp"
+
+namespace smpisim::cli {
+namespace {
+
+std::string overview() {
+  std::string text = "smpisim predicts how an MPI program runs on a cluster.\nUsage: smpisim COMMAND [flags] ...\n\n";
+  text += "Commands:\n";
+  for (const CommandEntry& entry : commands) {
+    text += concat("  ", entry.name, std::string(12 - entry.name.size(), ' '), entry.purpose, '\n');
+  }
+  return concat(text, "\nExample:\n  ", commands.front().example,
+                "\n\n'smpisim COMMAND --help' describes a command; 'smpisim --version' gives the version.\n");
+}
+
+const CommandEntry& find_command(const std::string& name) {
+  std::vector<std::string_view> names;
+  for (const CommandEntry& entry : commands) {
+    if (entry.name == name) return entry;
+    names.push_back(entry.name);
+  }
+  if (name.starts_with('-')) {
+    throw_input_error("a command must come before '", name, "', as in: ", commands.front().example);
+  }
+  throw_input_error("unknown command '", name, "'; the nearest is '", nearest_name(name, names),
+                    "' ('smpisim --help' lists them all)");
+}
+
+int dispatch(std::vector<std::string> words) {
+  if (words.empty()) {
+    std::fputs(overview().c_str(), stderr);
+    return status_bad_input;
+  }
+  const std::string name = words.front();
+  words.erase(words.begin());
+  if (name == "--version" || name == "-version") {
+    print_version();
+  } else if (name == "--help" || name == "-help" || name == "-h" || name == "help") {
+    if (!words.empty()) return dispatch({words.front(), "--help"});
+    print_output(overview());
+  } else {
+    const CommandEntry& entry = find_command(name);
+    const std::unique_ptr<Command> command = entry.make();
+    Flags flags;
+    command->declare(flags);
+    if (parse_flags(entry, flags, words)) return command->run();
+  }
+  return status_done;
+}
+
+int fail(const char* message, int status) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "smpisim: error: %s\n", message);
+  return status;
+}
+
+}  // namespace
+}  // namespace smpisim::cli
+
+int main(int argc, char** argv) {
+  using namespace smpisim::cli;
+  try {
+    return dispatch({argv + 1, argv + argc});
+  } catch (const smpisim::Error& error) {
+    return fail(error.what(), status_bad_input);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", status_failed);
+  } catch (const std::exception& error) {
+    return fail(error.what(), status_failed);
+  }
+}
