@@ -49,6 +49,11 @@ constexpr std::uint64_t capped_product(std::uint64_t left, std::uint64_t right) 
   return right != 0 && left > cap / right ? cap : left * right;
 }
 
+inline std::uint64_t at_least_one(int count, const char* what) {
+  if (count < 1) throw_input_error(what, " must be at least 1, not ", count);
+  return static_cast<std::uint64_t>(count);
+}
+
 /// Routes between the cluster's own host indices, which count from 0.
 class ClusterNetwork : public Network {
  public:
@@ -67,6 +72,9 @@ class ClusterNetwork : public Network {
     return link >= first_limiter_ ? limiter_ : cable_spec(cable_of(link));
   }
 
+  [[nodiscard]] bool loops_through_network(HostId /*host*/) const override { return !has_loopback_; }
+
+  [[nodiscard]] LinkId first_link() const { return first_link_; }
   [[nodiscard]] HostId host_count() const { return host_count_; }
   [[nodiscard]] const Numbering& numbers() const { return numbers_; }
 
@@ -207,7 +215,7 @@ inline HostGroup hosts_of(const Cluster& cluster, const ClusterNetwork& network)
 }
 
 inline std::string summarise(const ClusterNetwork& network) {
-  return concat(network.shape(), " of ", network.host_count(), network.host_count() == 1 ? " host" : " hosts");
+  return concat(network.shape(), " of ", count_of(network.host_count(), "host"));
 }
 
 }  // namespace detail

@@ -64,8 +64,7 @@ class FlatNetwork final : public ClusterNetwork {
 
  private:
   static Size size_of(const Flat& flat) {
-    if (flat.hosts < 1) throw_input_error("a cluster needs at least one host, not ", flat.hosts);
-    const auto hosts = static_cast<std::uint64_t>(flat.hosts);
+    const std::uint64_t hosts = at_least_one(flat.hosts, "a cluster's count of hosts");
     return {.hosts = hosts, .switches = 0, .cables = hosts};
   }
 

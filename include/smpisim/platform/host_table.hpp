@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,12 +16,11 @@
 #include "smpisim/base/error.hpp"
 #include "smpisim/base/text.hpp"
 #include "smpisim/platform/host_spec.hpp"
+#include "smpisim/platform/names.hpp"
 #include "smpisim/platform/numbering.hpp"
 #include "smpisim/platform/route.hpp"
 
 namespace smpisim::detail {
-
-inline constexpr std::size_t max_name_length = 1024;
 
 struct HostGroup {
   HostSpec spec{};
@@ -44,10 +44,8 @@ class HostTable {
   HostId add(HostGroup group) {
     check_host(group.spec);
     if (group.size() > max_hosts - size_) throw_input_error("a platform holds at most ", max_hosts, " hosts");
-    if (group.prefix.size() + group.suffix.size() > max_name_length) {
-      throw_input_error("a name holds at most ", max_name_length, " characters");
-    }
     group.first = size_;
+    check_name(group.name(size_));
     group.speed = group.spec.speeds[static_cast<std::size_t>(group.spec.pstate)];
     if (group.numbered()) {
       index_ranges(group);
@@ -58,6 +56,14 @@ class HostTable {
     size_ += group.size();
     groups_.push_back(std::move(group));
     return firsts_.back();
+  }
+
+  void set_speed_profile(HostId id, std::shared_ptr<const Profile> profile) {
+    HostGroup& group = groups_[group_index(id)];
+    if (group.size() > 1) {
+      throw_input_error("host '", name(id), "' is part of a cluster, whose hosts cannot have profiles of their own");
+    }
+    group.spec.speed_profile = std::move(profile);
   }
 
   [[nodiscard]] HostId size() const { return size_; }

@@ -13,6 +13,8 @@ struct RoutingState {
   LinkId loopback = 0;  ///< the implicit one, which comes after the network's own links
   LinkSpec loopback_spec{.bandwidth = 1e10, .latency = 0, .fatpipe = true};
   TypeMap caches;
+
+  [[nodiscard]] Hop implicit_loopback() const { return {loopback, &loopback_spec}; }
 };
 
 class Network {
@@ -24,6 +26,9 @@ class Network {
 
   /// Appends to `route`.
   virtual void route(HostId from, HostId to, Route& route, RoutingState& state) const = 0;
+
+  /// See Platform::loops_through_network.
+  [[nodiscard]] virtual bool loops_through_network(HostId host) const = 0;
 
   [[nodiscard]] virtual LinkId link_count() const = 0;
   [[nodiscard]] virtual std::string link_name(LinkId link) const = 0;

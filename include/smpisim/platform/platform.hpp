@@ -85,11 +85,7 @@ class Platform {
   }
 
   /// Whether two ranks on this host share links with messages to other hosts, for want of a loopback.
-  [[nodiscard]] bool loops_through_network(HostId id) const {
-    Route to_itself;
-    route(id, id, to_itself);
-    return to_itself.hops().size() > 1 || (to_itself.hops().size() == 1 && !to_itself.hops().front().spec->fatpipe);
-  }
+  [[nodiscard]] bool loops_through_network(HostId id) const { return network_->loops_through_network(id); }
 
   /// The link by which a host reaches itself where the platform gives it no other way.
   void set_loopback(double bandwidth, double latency) {
