@@ -51,6 +51,8 @@ struct UsageError : Error {
 template <class... Parts>
 std::string concat(const Parts&... parts) {
   std::ostringstream text;
+  text.imbue(std::locale::classic());
+  text.precision(10);
   (text << ... << parts);
   return text.str();
 }

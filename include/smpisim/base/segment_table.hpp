@@ -94,9 +94,12 @@ class SegmentTable {
       throw_input_error("'", row.substr(0, 80), "' is not a row of the form BYTES:VALUE or BYTES:VALUE:PER_BYTE");
     }
     Segment segment;
-    // SimGrid stops at the first non-digit, so that its calibrations' "1420.5" means 1420.
-    for (std::size_t i = 0; i < threshold.size() && is_digit(threshold[i]); ++i) {
-      segment.threshold = segment.threshold * 10 + (threshold[i] - '0');
+    // SimGrid stops at the first non-digit. That is harmless for a calibration's "1420.5", but makes 1 of "1e3".
+    if (threshold.find_first_not_of("0123456789.") != std::string_view::npos) {
+      throw_input_error("the threshold '", threshold, "' must be written as a plain number of bytes");
+    }
+    for (const char digit : threshold.substr(0, threshold.find('.'))) {
+      segment.threshold = segment.threshold * 10 + (digit - '0');
     }
     segment.constant = parse_time(take_field(fields, ':'));
     if (const std::string_view slope = take_field(fields, ':'); !slope.empty()) segment.per_byte = parse_time(slope);

@@ -89,8 +89,9 @@ constexpr double take_prefix(std::string_view& unit) {
 // Each of these gives a unit's value in the base unit, or 0 for an unknown one.
 
 constexpr double time_unit(std::string_view unit) {
-  constexpr std::array<std::string_view, 10> names{"w", "d", "h", "m", "s", "ms", "us", "\u00b5s", "ns", "ps"};
-  constexpr std::array<double, 10> seconds{604800, 86400, 3600, 60, 1, 1e-3, 1e-6, 1e-6, 1e-9, 1e-12};
+  constexpr std::array<std::string_view, 11> names{"w",  "d",       "h",       "m",  "s", "ms",
+                                                   "us", "\u00b5s", "\u03bcs", "ns", "ps"};
+  constexpr std::array<double, 11> seconds{604800, 86400, 3600, 60, 1, 1e-3, 1e-6, 1e-6, 1e-6, 1e-9, 1e-12};
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (unit == names[i]) return seconds[i];
   }

@@ -13,12 +13,12 @@ enum class NetworkModel { smpi, lv08, cm02, raw, constant };
 /// A parameter left empty takes the value of the model.
 struct NetworkConfig {
   NetworkModel model = NetworkModel::smpi;
-  std::optional<SegmentTable> latency_factor;    ///< under Constant, the duration of every transfer
-  std::optional<SegmentTable> bandwidth_factor;  ///< scales a flow's progress, not what it takes from its links
-  std::optional<double> weight_s;                ///< bytes; each link adds S / bandwidth to a flow's penalty
-  std::optional<double> tcp_gamma;               ///< bytes; caps a flow at gamma / (2 latency), unless 0
-  std::optional<bool> cross_traffic;             ///< whether a flow also loads its return route
-  std::size_t envelope_bytes = 16;               ///< sent with every message
+  std::optional<SegmentTable> latency_factor{};    ///< under Constant, the duration of every transfer
+  std::optional<SegmentTable> bandwidth_factor{};  ///< scales a flow's progress, not what it takes from its links
+  std::optional<double> weight_s{};                ///< bytes; each link adds S / bandwidth to a flow's penalty
+  std::optional<double> tcp_gamma{};               ///< bytes; caps a flow at gamma / (2 latency), unless 0
+  std::optional<bool> cross_traffic{};             ///< whether a flow also loads its return route
+  std::size_t envelope_bytes = 16;                 ///< sent with every message
 
   // What-ifs, applied on top of the platform.
   double bandwidth_scale = 1;

@@ -69,14 +69,15 @@ struct Config {
   InjectedCosts costs{};
   /// Names of collective algorithms by operation ("bcast"), and the selector under "coll-selector".
   std::map<std::string, std::string> algorithms{};
-  double precision = 1e-9;            ///< surf/precision: events closer than this many seconds are simultaneous
-  double speed_scale = 1;             ///< a what-if: multiplies every host's speed
-  bool finalization_barrier = false;  ///< smpi/finalization-barrier
-  bool simulate_computation = true;   ///< smpi/simulate-computation: if not, replay skips `compute` lines too
-  bool absolute_paths = false;        ///< smpi/trace-call-use-absolute-path: in traces and adjustment files
-  double loopback_bandwidth = 1e10;   ///< network/loopback-bw: of a host that has no route to itself
-  double loopback_latency = 0;        ///< network/loopback-lat
-  std::string papi_events{};          ///< smpi/papi-events
+  double precision = 1e-9;              ///< surf/precision: events closer than this many seconds are simultaneous
+  double speed_scale = 1;               ///< a what-if: multiplies every host's speed
+  bool finalization_barrier = false;    ///< smpi/finalization-barrier
+  bool simulate_computation = true;     ///< smpi/simulate-computation: if not, replay skips `compute` lines too
+  bool absolute_paths = false;          ///< smpi/trace-call-use-absolute-path: in traces and adjustment files
+  double loopback_bandwidth = 1e10;     ///< network/loopback-bw: of a host that has no route to itself
+  double loopback_latency = 0;          ///< network/loopback-lat
+  std::string papi_events{};            ///< smpi/papi-events
+  std::size_t poll_limit = 10'000'000;  ///< smpisim/poll-limit: failed polls, with all else idle, that are a deadlock
   ProcessConfig process{};
   TracingConfig tracing{};
   /// The values that `set_option` was given, by key. A platform's own settings never replace these.

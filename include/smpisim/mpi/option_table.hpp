@@ -61,6 +61,8 @@ struct Option {
       {"smpi/iprobe", {&costs.iprobe, duration}, "Seconds that MPI_Iprobe takes"},
       {"smpi/iprobe-cpu-usage", {&costs.iprobe_cpu_usage, fraction}, "The fraction of a core that a probe uses"},
       {"smpi/grow-injected-times", &costs.grow, "The k-th failed test or probe in a row takes k times as long"},
+      {"smpisim/poll-limit", {&config.poll_limit, non_negative},
+       "This many failed tests and probes, while nothing else happens, are a deadlock; 0 for no limit"},
       {"smpi/finalization-barrier", &config.finalization_barrier, "MPI_Finalize holds a barrier", "",
        "smpi/barrier-finalization"},
 

@@ -14,10 +14,7 @@ namespace smpisim::detail {
 
 class PollWatch {
  public:
-  static constexpr std::uint64_t least_window = 5'000'000;
-  static constexpr std::uint64_t window_per_rank = 20;
-
-  explicit PollWatch(PostOffice& post) : post_{post} {}
+  PollWatch(PostOffice& post, std::uint64_t limit) : post_{post}, limit_{limit} {}
 
   void note_failure(RankId rank) {
     const std::uint64_t traffic = post_.messages_sent() + post_.messages_arrived();
@@ -27,7 +24,7 @@ class PollWatch {
     }
     if (polled_in_.size() <= rank) polled_in_.resize(post_.endpoint_count());
     polled_in_[rank] = window_;
-    if (++failures_ < std::max(least_window, window_per_rank * post_.endpoint_count())) return;
+    if (limit_ == 0 || ++failures_ < std::max(limit_ / 2, window_per_rank * post_.endpoint_count())) return;
     quiet_windows_ = is_quiet() ? quiet_windows_ + 1 : 0;
     if (has_given_up()) post_.stop();
     open_window();
@@ -39,6 +36,8 @@ class PollWatch {
   std::size_t live_actors = 0;
 
  private:
+  static constexpr std::uint64_t window_per_rank = 20;
+
   void open_window() {
     ++window_;
     failures_ = 0;
@@ -52,6 +51,7 @@ class PollWatch {
   }
 
   PostOffice& post_;
+  std::uint64_t limit_;
   std::uint64_t traffic_ = 0;
   std::uint64_t failures_ = 0;
   std::uint32_t window_ = 1;

@@ -24,7 +24,12 @@ class SimulationBase : detail::DroppedTaskHandler {
   static constexpr int max_ranks = 1 << 26;
 
   /// The platform's own settings apply where `config` has its defaults.
-  explicit SimulationBase(Platform platform, Config config = {}) : world_{make_world(platform, config)} {}
+  explicit SimulationBase(Platform platform, Config config = {}) : world_{make_world(platform, config)} {
+    world_.whereabouts = [](const Endpoint& endpoint) {
+      const auto& rank = static_cast<const Caller&>(endpoint);
+      return concat(rank.name(), ": ", rank.simulation().describe(rank.last_call()));
+    };
+  }
   SimulationBase(const SimulationBase&) = delete;
   SimulationBase& operator=(const SimulationBase&) = delete;
   virtual ~SimulationBase() {

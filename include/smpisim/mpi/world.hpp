@@ -19,6 +19,7 @@ class World : public PostOffice {
  public:
   World(Platform platform, Config config)
       : PostOffice{std::move(platform), config.network, config.protocol, config.precision, config.speed_scale},
+        polls_{*this, config.poll_limit},
         config_{std::move(config)} {}
 
   [[nodiscard]] const Config& config() const { return config_; }
@@ -63,7 +64,7 @@ class World : public PostOffice {
   Meter* meter_ = nullptr;
   std::vector<Observer*> observers_;
   std::function<Location(const void*)> resolver_;
-  detail::PollWatch polls_{*this};
+  detail::PollWatch polls_;
   Config config_;
 };
 

@@ -81,8 +81,8 @@ Task<Result> exchange(Port port, ConstBuffer data, int destination, int send_tag
 template <class Result>
 Task<Result> copy_to_self(Port port, ConstBuffer data, int tag, Buffer room) {
   if (data.bytes() > room.bytes()) {
-    throw_usage_error(Misuse::truncation, port.self->name(), ": sendrecv with itself of ", data.bytes(),
-                      " bytes is truncated by a buffer of ", room.bytes());
+    throw_usage_error(Misuse::truncation, port.self->post_office().whereabouts(*port.self), ": a message to itself of ",
+                      data.bytes(), " bytes is truncated by a buffer of ", room.bytes());
   }
   const PostOffice& post = port.self->post_office();
   copy(post.locate(*port.self, data.with_data(const_cast<void*>(data.data()))), post.locate(*port.self, room));

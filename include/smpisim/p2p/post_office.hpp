@@ -53,6 +53,9 @@ class PostOffice : public Machine {
     for (MessageObserver* observer : observers_) (observer->*event)(arguments...);
   }
 
+  /// How an error message says who it is about. The layer that knows of calls adds the rank's own.
+  std::string (*whereabouts)(const Endpoint&) = [](const Endpoint& rank) { return rank.name(); };
+
   [[nodiscard]] std::uint64_t messages_sent() const { return messages_sent_; }
   [[nodiscard]] std::uint64_t messages_arrived() const { return messages_arrived_; }
   [[nodiscard]] std::uint64_t messages_in_flight() const { return messages_started_ - messages_arrived_; }

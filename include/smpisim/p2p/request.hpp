@@ -151,7 +151,7 @@ class [[nodiscard("a request must be waited for")]] Request {
     const Transfer& transfer = Transfer::of(receive);
     const bool is_lost = transfer.is_lost;
     const std::string message = concat(
-        receive.owner->name(), ": ", detail::describe(receive), " met a message ",
+        receive.owner->post_office().whereabouts(*receive.owner), ": ", detail::describe(receive), " met a message ",
         is_lost ? "whose request the sender destroyed" : concat("of ", transfer.bytes, " bytes, which is truncated"));
     release(receive);
     throw UsageError{message, is_lost ? Misuse::request : Misuse::truncation};
