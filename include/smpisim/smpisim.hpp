@@ -5,6 +5,7 @@
 #error "smpisim needs C++20: compile with -std=c++20"
 #else
 #include "smpisim/base/version.hpp"
+#include "smpisim/measure/mock_counters.hpp"
 #include "smpisim/mpi/simulation.hpp"
 #include "smpisim/platform/crossbar.hpp"
 #endif

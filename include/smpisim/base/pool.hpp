@@ -63,6 +63,14 @@ class FreeLists {
 
   [[nodiscard]] bool owns_memory() const { return regions_ != nullptr; }
 
+  /// Maps the next page's worth of fresh memory now, so that carving blocks from it causes no page fault.
+  void touch_spare() {
+    constexpr std::size_t page = 4096;
+    if (!owns_memory() || address_sanitizer) return;
+    if (spare_bytes_ < page) add_chunk();
+    spare_[0] = spare_[page - 1] = std::byte{};
+  }
+
   /// Frees every block, returned or not.
   void release_all() {
     while (regions_ != nullptr) free_region(regions_);
@@ -100,13 +108,15 @@ class FreeLists {
 
   [[gnu::noinline]] void* carve(std::size_t size_class) {
     const std::size_t bytes = class_bytes(size_class);
-    if (bytes > spare_bytes_) {
-      chunk_bytes_ = std::clamp(4 * chunk_bytes_, largest_pooled, largest_chunk);
-      spare_ = static_cast<std::byte*>(allocate_region(chunk_bytes_));
-      spare_bytes_ = chunk_bytes_;
-    }
+    if (bytes > spare_bytes_) add_chunk();
     spare_bytes_ -= bytes;
     return std::exchange(spare_, spare_ + bytes);
+  }
+
+  [[gnu::noinline]] void add_chunk() {
+    chunk_bytes_ = std::clamp(4 * chunk_bytes_, largest_pooled, largest_chunk);
+    spare_ = static_cast<std::byte*>(allocate_region(chunk_bytes_));
+    spare_bytes_ = chunk_bytes_;
   }
 
   [[gnu::noinline]] void* allocate_region(std::size_t bytes) {

@@ -4,6 +4,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -45,6 +47,14 @@ class Caller : public Endpoint {
   /// Computes on the host, and tells the observers.
   Task<> charge(double flops) { return observed_computation(*this, Actor::compute(flops), flops); }
 
+  /// What this rank's own code had counted when its last call began, as `simulation().counters()` names it.
+  [[nodiscard]] std::span<const std::int64_t> counters() const { return simulation().counters().of(id()); }
+  /// One of those. Throws InputError for an event that is not counted.
+  [[nodiscard]] std::int64_t counter(std::string_view event) const { return simulation().counters().of(id(), event); }
+
+  /// Whether the meter is running for this rank.
+  [[nodiscard]] bool is_in_burst() const { return is_in_burst_; }
+
   /// Turns the measuring of this rank's own code on or off. The burst that is cut short is not charged.
   void set_measured(bool measured) {
     if (!measured) close_burst(call_.where, call_.where);
@@ -63,7 +73,10 @@ class Caller : public Endpoint {
  private:
   void open_burst() {
     Meter* meter = simulation().meter();
-    if (meter != nullptr && is_measured_ && !std::exchange(is_in_burst_, true)) meter->start(id());
+    if (meter == nullptr || !is_measured_ || std::exchange(is_in_burst_, true)) return;
+    // The frames of the next call are made before the burst ends, and must not cost it a page fault.
+    detail::thread_frames.pool.touch_spare();
+    meter->start(id());
   }
 
   double close_burst(Location after, Location before) {
@@ -80,6 +93,7 @@ class Caller : public Endpoint {
     const double flops = self.close_burst(previous, info.where);
     if (flops > 0) co_await self.charge(flops);
     if constexpr (!std::is_null_pointer_v<Details>) info.details = &details;
+    if (!self.counters().empty()) self.simulation().announce(&Observer::on_counters, self.rank_, self.counters());
     self.simulation().announce(&Observer::on_call_begin, self.rank_, info);
     if (!body.start()) co_await body.finished();
     self.leave(info);

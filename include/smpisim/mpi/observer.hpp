@@ -1,6 +1,9 @@
 // Watches a run. With no observer attached, none of this costs more than a test of an empty list.
 #pragma once
 
+#include <cstdint>
+#include <span>
+
 #include "smpisim/mpi/call_info.hpp"
 #include "smpisim/p2p/transfer.hpp"
 
@@ -22,6 +25,9 @@ class Observer : public MessageObserver {
   /// The code that ran before the call has been charged by now.
   virtual void on_call_begin(const Rank& /*rank*/, const CallInfo& /*call*/) {}
   virtual void on_call_end(const Rank& /*rank*/, const CallInfo& /*call*/) {}
+
+  /// Just before each `on_call_begin`, if anything is counted: the rank's totals, as `world.counters()` names them.
+  virtual void on_counters(const Rank& /*rank*/, std::span<const std::int64_t> /*totals*/) {}
 
   /// Declared computations lie within a call of `compute`; measured ones, between calls.
   virtual void on_compute_begin(const Rank& /*rank*/, double /*flops*/) {}

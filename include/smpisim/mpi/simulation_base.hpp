@@ -62,6 +62,7 @@ class SimulationBase : detail::DroppedTaskHandler {
       const Host host = platform().host(hosts.empty() ? r % platform().host_count() : hosts[r % hosts.size()]);
       world_.add_endpoint(*new (world_.pool().allocate(sizeof(Rank))) Rank{world_, host, first + r, job});
     }
+    world_.counters().set_rank_count(world_.endpoint_count());
     jobs_.push_back({std::move(program), job.group});
     if (world_.endpoint_count() >= platform().host_count() / 4) world_.network().expect_dense_use();
   }
@@ -82,6 +83,7 @@ class SimulationBase : detail::DroppedTaskHandler {
     DroppedTaskHandler* const outer =
         std::exchange(detail::thread_frames.handler, static_cast<DroppedTaskHandler*>(this));
     std::exception_ptr error = attempt([this] { simulate(); });
+    stop_counters();
     const std::exception_ptr late = attempt([&] { world_.announce(&Observer::on_run_end, world_, !error); });
     tear_down();
     detail::thread_frames.handler = outer;
@@ -140,7 +142,14 @@ class SimulationBase : detail::DroppedTaskHandler {
     --world.polls().live_actors;
   }
 
+  virtual void start_counters() {}
+  virtual void stop_counters() {}
+
   void simulate() {
+    if (!config().compute.adjustment_file.empty() && !world_.pricing().has_speed_ups()) {
+      throw InputError{"smpi/comp-adjustment-file needs apply_adjustment_file(), from <smpisim/mpi/adjustments.hpp>"};
+    }
+    start_counters();
     world_.announce(&Observer::on_run_begin, world_);
     for (const Job& job : jobs_) {
       for (int r = 0; r < job.ranks.size(); ++r) rank(job.ranks[r]).begin(run_rank(rank(job.ranks[r]), job.program));
@@ -164,6 +173,7 @@ class SimulationBase : detail::DroppedTaskHandler {
   [[nodiscard]] Report make_report() const {
     Report report;
     report.messages = world_.messages_sent();
+    report.counters = world_.counters();
     report.finish_times.resize(world_.endpoint_count());
     for (RankId id = 0; id < world_.endpoint_count(); ++id) {
       report.makespan = std::max(report.makespan, report.finish_times[id] = rank(id).finish_time());

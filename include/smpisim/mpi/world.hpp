@@ -7,7 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "smpisim/measure/counter_totals.hpp"
 #include "smpisim/measure/meter.hpp"
+#include "smpisim/measure/pricing.hpp"
 #include "smpisim/mpi/config.hpp"
 #include "smpisim/mpi/observer.hpp"
 #include "smpisim/mpi/poll_watch.hpp"
@@ -33,6 +35,12 @@ class World : public PostOffice {
     meter_ = &meter;
     is_watched_ = true;
   }
+
+  [[nodiscard]] Pricing& pricing() { return pricing_; }
+  [[nodiscard]] CounterTotals& counters() { return counters_; }
+  [[nodiscard]] const CounterTotals& counters() const { return counters_; }
+  /// Has the counter source count one more event, and gives its index. Empty if the source cannot.
+  std::function<std::size_t(const std::string& name)> add_source_event;
 
   void observe(Observer& observer) {
     add_observer(observer);
@@ -66,6 +74,8 @@ class World : public PostOffice {
   std::function<Location(const void*)> resolver_;
   detail::PollWatch polls_;
   Config config_;
+  Pricing pricing_{config_.compute, platform().host_count() == 0 ? 0 : platform().host(0).speed()};
+  CounterTotals counters_;
 };
 
 }  // namespace smpisim
