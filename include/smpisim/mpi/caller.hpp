@@ -62,6 +62,11 @@ class Caller : public Endpoint {
     if (measured) open_burst();
   }
 
+  /// Forgets what the open burst has measured so far, which was the simulator's own work.
+  void restart_burst() {
+    if (is_in_burst_) simulation().meter()->start(id());
+  }
+
   /// The failures in a row, plus one, of each kind of poll.
   struct Backoff {
     std::uint32_t test = 1;
