@@ -20,6 +20,7 @@ class Heap {
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] const Entry& top() const { return entries_.front(); }
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] double key_at(std::size_t position) const { return entries_[position].key; }
 
   void push(double key, Item& item) {

@@ -107,6 +107,15 @@ class Allocation {
     spare_convoys_.push_back(std::exchange(convoy.resource->convoy, 0));
   }
 
+  /// Visits the flows whose level may have changed since `set_dates`.
+  template <class Visit>
+  void for_each_changed(Visit visit) const {
+    for (Flow* flow : undated_flows_) visit(*flow);
+    for (const Convoy* convoy : undated_convoys_) {
+      for (const auto& member : convoy->members.entries()) visit(*member.item);
+    }
+  }
+
   /// Moves the events of all that changed. Rates may change many times within an instant; dates move once.
   void set_dates() {
     for (Flow* flow : undated_flows_) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "smpisim/flow/network_config.hpp"
 #include "smpisim/flow/sharing.hpp"
@@ -68,11 +69,21 @@ class Interconnect {
 
   /// The bytes a second at which the quoted transfer would advance with the network to itself.
   [[nodiscard]] double lone_rate() const {
-    double share = std::min(terms_.narrowest, terms_.window_cap);
-    for (const Route* route : {&forward_, &backward_}) {
-      for (const Hop& hop : route->hops()) share = std::min(share, bandwidth(*hop.spec) / total_weight(hop));
+    detail::ProfileReader profiles{engine_};
+    return lone_rate(profiles);
+  }
+
+  /// The seconds that the quoted transfer's bytes would need from `date` on, with the network to themselves.
+  [[nodiscard]] double lone_duration(double date) const {
+    double left = terms_.wire_bytes;
+    for (double at = date; left > 0;) {
+      detail::ProfileReader profiles{at + engine_.precision()};
+      const double rate = lone_rate(profiles);
+      if (left / rate <= profiles.next_change() - at) return at - date + left / rate;
+      left -= rate * (profiles.next_change() - at);
+      at = profiles.next_change();
     }
-    return share * terms_.bandwidth_factor;
+    return 0;
   }
 
   /// A link's bytes a second at present, with any profile and what-if.
@@ -82,6 +93,9 @@ class Interconnect {
 
   /// The fraction of a shared link that is in use, cross-traffic included. Exact between instants; O(its flows).
   [[nodiscard]] double utilisation(LinkId link) const { return sharing_.utilisation(link); }
+
+  /// From now on, appends to `links` each one whose utilisation may have changed.
+  void list_changes(std::vector<LinkId>* links) { sharing_.list_changes(links); }
 
   /// The flow that the latest `start` made, valid until its transfer ends; null if the transfer follows a profile.
   /// Sharing::rate_of gives its bytes a second.
@@ -94,6 +108,17 @@ class Interconnect {
 
  private:
   static constexpr double cross_weight = NetworkParameters::cross_traffic_weight;
+
+  [[nodiscard]] double lone_rate(detail::ProfileReader& profiles) const {
+    double share = terms_.window_cap;
+    for (const Route* route : {&forward_, &backward_}) {
+      for (const Hop& hop : route->hops()) {
+        const double width = profiles.value(hop.spec->bandwidth_profile, hop.spec->bandwidth) * bandwidth_scale_;
+        share = std::min(share, width / total_weight(hop));
+      }
+    }
+    return share * terms_.bandwidth_factor;
+  }
 
   void set_size(std::size_t wire_bytes) {
     if (wire_bytes == sized_for_) return;

@@ -1,6 +1,8 @@
 // The hosts' CPUs. A computation uses at most one core, and those of one host share its cores max-min fashion.
 #pragma once
 
+#include <vector>
+
 #include "smpisim/flow/sharing.hpp"
 #include "smpisim/flow/varying_flows.hpp"
 #include "smpisim/platform/platform.hpp"
@@ -29,6 +31,9 @@ class Processors {
 
   /// The fraction of all the host's cores that is in use. Exact between instants; O(its computations).
   [[nodiscard]] double utilisation(HostId host) const { return sharing_.utilisation(host); }
+
+  /// From now on, appends to `hosts` each one whose utilisation may have changed.
+  void list_changes(std::vector<HostId>* hosts) { sharing_.list_changes(hosts); }
 
  private:
   Flow& make_flow(HostId host, double flops, double cap) {

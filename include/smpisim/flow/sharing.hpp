@@ -87,6 +87,9 @@ class Sharing : Event {
     return load > 0 ? load / resource.capacity : 0;
   }
 
+  /// From now on, appends to `resources` each one whose utilisation may have changed, perhaps more than once.
+  void list_changes(std::vector<ResourceId>* resources) { changes_ = resources; }
+
   /// Bytes or flops a second; 0 until the flow begins to share.
   static double rate_of(const Flow& flow) { return detail::Allocation::level_of(flow) * flow.rate_per_level; }
 
@@ -128,7 +131,14 @@ class Sharing : Event {
       if (resource.is_unsettled() && !shift_convoy(resource)) refill(resource);
       resource.queued = false;
     }
+    if (changes_ != nullptr) [[unlikely]] {
+      books_.for_each_changed([this](Flow& flow) { note_change(flow); });
+    }
     books_.set_dates();
+  }
+
+  [[gnu::cold, gnu::noinline]] void note_change(Flow& flow) {
+    for (const Use& use : flow.uses()) changes_->push_back(use.resource);
   }
 
   void enter(Flow& flow) {
@@ -151,6 +161,9 @@ class Sharing : Event {
   }
 
   void withdraw(Flow& flow) {
+    if (changes_ != nullptr) [[unlikely]] {
+      note_change(flow);
+    }
     books_.unbook(flow);
     for (const Use& use : flow.uses()) {
       Resource& resource = books_.resource(use.resource);
@@ -317,6 +330,7 @@ class Sharing : Event {
   detail::Allocation books_;
   detail::IntrusiveList<Flow> arrivals_;
   std::vector<Claim> claims_;
+  std::vector<ResourceId>* changes_ = nullptr;
   std::function<double(ResourceId)> capacity_of_;
 };
 

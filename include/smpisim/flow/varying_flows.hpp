@@ -83,6 +83,7 @@ class ProfileReader {
  public:
   /// A change that is due in this instant counts as made.
   explicit ProfileReader(const Engine& engine) : date_{engine.now() + engine.precision()} {}
+  explicit ProfileReader(double date) : date_{date} {}
 
   double value(const Profile* profile, double nominal) {
     if (profile == nullptr) return nominal;

@@ -17,6 +17,7 @@
 namespace smpisim {
 
 class Strand;
+class WaitObserver;
 
 class Engine {
  public:
@@ -48,6 +49,10 @@ class Engine {
   /// The strand whose code is running.
   [[nodiscard]] Strand* running() const { return running_; }
   void set_running(Strand* strand) { running_ = strand; }
+
+  /// Null unless something follows who waits for whom.
+  [[nodiscard]] WaitObserver* wait_observer() const { return wait_observer_; }
+  void set_wait_observer(WaitObserver* observer) { wait_observer_ = observer; }
 
   /// Ends the run with `error` as soon as the running strand blocks. The first error wins.
   void fail(std::exception_ptr error) {
@@ -99,6 +104,7 @@ class Engine {
   double now_ = 0;
   double precision_;
   Strand* running_ = nullptr;
+  WaitObserver* wait_observer_ = nullptr;
   bool stopping_ = false;
   bool halted_ = false;
   detail::IntrusiveList<Event> ready_;

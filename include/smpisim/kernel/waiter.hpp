@@ -21,6 +21,19 @@ struct Operation {
   bool done = false;
 };
 
+/// Sees every block and its cause. A coroutine lets time pass in no other way, so this is all that a run depends on.
+class WaitObserver {
+ public:
+  /// The running coroutine blocks. The other two events give back the number that this returns.
+  virtual std::uint32_t on_block() = 0;
+  /// An operation that it waits for is done, at a time when it has no earlier fee left to pay.
+  virtual void on_unblock(std::uint32_t token, const Operation& operation) = 0;
+  virtual void on_resume(std::uint32_t token) = 0;
+
+ protected:
+  ~WaitObserver() = default;
+};
+
 /// A local variable of the coroutine that blocks. It can be used for one wait after another.
 class Waiter : Event {
  public:
@@ -92,6 +105,9 @@ class Waiter : Event {
   void remember(std::coroutine_handle<> coroutine) {
     coroutine_ = coroutine;
     strand_ = engine_.running();
+    if (engine_.wait_observer() != nullptr) [[unlikely]] {
+      token_ = engine_.wait_observer()->on_block();
+    }
   }
 
   void block(std::coroutine_handle<> coroutine) {
@@ -101,6 +117,9 @@ class Waiter : Event {
 
   void notify(const Operation& operation) {
     if (outstanding_ == 0) return;
+    if (engine_.wait_observer() != nullptr) [[unlikely]] {
+      if (busy_until_ <= engine_.now()) engine_.wait_observer()->on_unblock(token_, operation);
+    }
     pay(operation.fee);
     if (--outstanding_ != 0) return;
     woken_by_ = &operation;
@@ -123,6 +142,9 @@ class Waiter : Event {
   static void resume(Callback& callback) {
     auto& self = static_cast<Waiter&>(callback);
     self.engine_.set_running(self.strand_);
+    if (self.engine_.wait_observer() != nullptr) [[unlikely]] {
+      self.engine_.wait_observer()->on_resume(self.token_);
+    }
     self.coroutine_.resume();
   }
 
@@ -132,6 +154,7 @@ class Waiter : Event {
   const Operation* woken_by_ = nullptr;
   double busy_until_ = idle;
   std::uint32_t outstanding_ = 0;
+  std::uint32_t token_ = 0;
 };
 
 inline void Operation::finish() {
