@@ -15,6 +15,28 @@ cc_library(
     deps = ["//:trace"],
 )
 
+# What the commands that simulate share.
+cc_library(
+    name = "session",
+    srcs = [
+        "json.cpp",
+        "observers.cpp",
+        "session.cpp",
+        "session_flags.cpp",
+        "setup.cpp",
+        "summary.cpp",
+    ],
+    hdrs = [
+        "session.hpp",
+        "setup.hpp",
+    ],
+    deps = [
+        ":command",
+        "//:mpi",
+        "//:xml",
+    ],
+)
+
 cc_binary(
     name = "smpisim",
     srcs = [
@@ -23,6 +45,6 @@ cc_binary(
     ],
     deps = [
         ":command",
-        "//:mpi",
+        ":session",
     ],
 )

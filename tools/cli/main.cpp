@@ -7,6 +7,7 @@
 
 #include "smpisim/base/error.hpp"
 #include "smpisim/base/nearest.hpp"
+#include "smpisim/mpi/deadlock.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace smpisim::cli {
@@ -70,6 +71,8 @@ int main(int argc, char** argv) {
   using namespace smpisim::cli;
   try {
     return dispatch({argv + 1, argv + argc});
+  } catch (const smpisim::Deadlock& deadlock) {
+    return fail(deadlock.what(), status_deadlock);
   } catch (const smpisim::Error& error) {
     return fail(error.what(), status_bad_input);
   } catch (const std::bad_alloc&) {

@@ -1,0 +1,33 @@
+// The results of a run as JSON, with times in seconds at full precision.
+#include <nlohmann/json.hpp>
+
+#include "smpisim/base/version.hpp"
+#include "smpisim/mpi/option_field.hpp"
+#include "tools/cli/session.hpp"
+
+namespace smpisim::cli {
+
+std::string results_as_json(const Setup& setup, const Results& results) {
+  using Json = nlohmann::ordered_json;
+  Json json;
+  json["format"] = 1;
+  json["version"] = version;
+  json["makespan"] = results.report.makespan;
+  json["messages"] = results.report.messages;
+  json["ranks"] = setup.ranks;
+  json["platform"] = setup.platform_name;
+  json["model"] = detail::network_model_names[static_cast<std::size_t>(setup.config.network.model)];
+  json["options"] = setup.config.given_options;
+  json["notes"] = results.notes;
+  json["warnings"] = results.warnings;
+  for (const auto& [key, numbers] : results.json_objects) {
+    Json& object = json[key] = Json::object();
+    for (const auto& [name, value] : numbers) object[name] = value;
+  }
+  for (const auto& [key, text] : results.json_texts) json[key] = Json::parse(text);
+  json["finish_times"] = results.report.finish_times;
+  // A file name need not be UTF-8.
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace smpisim::cli

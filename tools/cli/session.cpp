@@ -1,0 +1,49 @@
+#include "tools/cli/session.hpp"
+
+#include <optional>
+
+#include "smpisim/mpi/simulation.hpp"
+#include "smpisim/trace/output_file.hpp"
+
+namespace smpisim::cli {
+
+std::unique_ptr<SimulationBase> make_simulation(const Setup& setup) {
+  return std::make_unique<Simulation<>>(setup.platform, setup.config);
+}
+
+Results simulate(const Setup& setup, Workload& workload, const std::vector<std::unique_ptr<Participant>>& observers) {
+  const std::unique_ptr<SimulationBase> simulation = make_simulation(setup);
+  Results results;
+  results.notes = setup.notes;
+  results.warnings = setup.warnings;
+  results.summary.emplace_back("computation", workload.charging(setup));
+  const auto finish = [&](bool completed) {
+    workload.finish(results, completed);
+    for (const auto& observer : observers) observer->finish(results, completed);
+  };
+  for (const auto& observer : observers) observer->join(*simulation, setup);
+  workload.join(*simulation, setup);
+  try {
+    results.report = simulation->run();
+  } catch (...) {
+    finish(false);
+    print_remarks(results, true);  // they may well explain the failure
+    throw;
+  }
+  finish(true);
+  return results;
+}
+
+int run_session(const SessionFlags& flags, const Setup& setup, Workload& workload) {
+  std::optional<OutputFile> json;
+  if (!flags.json.empty()) json.emplace(flags.json);
+  const Results results = simulate(setup, workload, make_observers(flags, setup));
+  print_summary(flags, setup, results);
+  if (json) {
+    json->write(results_as_json(setup, results));
+    json->commit();
+  }
+  return results.status;
+}
+
+}  // namespace smpisim::cli

@@ -1,0 +1,69 @@
+// One run of a command: make the simulation, attach what the flags ask for, launch, run, and report.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "smpisim/mpi/report.hpp"
+#include "tools/cli/setup.hpp"
+
+namespace smpisim {
+class SimulationBase;
+}
+
+namespace smpisim::cli {
+
+struct Results {
+  using Numbers = std::vector<std::pair<std::string, double>>;
+
+  Report report;
+  int status = status_done;
+  std::vector<std::pair<std::string, std::string>> summary;  ///< further rows of the summary: a label and its text
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+  std::string text;  ///< printed after the summary, even under -quiet
+  // Further members of the JSON, by key: an object of numbers, or any value as JSON text.
+  std::vector<std::pair<std::string, Numbers>> json_objects;
+  std::vector<std::pair<std::string, std::string>> json_texts;
+};
+
+/// A part of a run: its program, or something that watches it. It outlives the simulation.
+class Participant {
+ public:
+  virtual ~Participant() = default;
+  /// Before the run: launch the ranks, or attach an observer.
+  virtual void join(SimulationBase& simulation, const Setup& setup) = 0;
+  /// After it, while the simulation still exists. If it did not complete, only notes and warnings are shown.
+  virtual void finish(Results& /*results*/, bool /*completed*/) {}
+};
+
+class Workload : public Participant {
+ public:
+  /// How computation became simulated time, for the summary. The default describes Config::compute.
+  [[nodiscard]] virtual std::string charging(const Setup& setup) const;
+};
+
+/// With the counters and the collective algorithms that the options name.
+std::unique_ptr<SimulationBase> make_simulation(const Setup& setup);
+
+/// The trace writers and analyses that the flags ask for, with their outputs opened.
+std::vector<std::unique_ptr<Participant>> make_observers(const SessionFlags& flags, const Setup& setup);
+
+/// All of a run after `make_setup`. Returns the exit status; what the run throws passes through, after the notes.
+int run_session(const SessionFlags& flags, const Setup& setup, Workload& workload);
+
+// The pieces of `run_session`, for commands that run more than once.
+
+/// Starts with the notes and warnings of the setup.
+Results simulate(const Setup& setup, Workload& workload,
+                 const std::vector<std::unique_ptr<Participant>>& observers = {});
+void print_summary(const SessionFlags& flags, const Setup& setup, const Results& results);
+void print_remarks(const Results& results, bool with_notes);
+std::string results_as_json(const Setup& setup, const Results& results);
+
+/// "12.35 ms".
+std::string duration_text(double seconds);
+
+}  // namespace smpisim::cli
