@@ -2,17 +2,23 @@ load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 
 package(default_visibility = ["//visibility:public"])
 
-# What a command needs in order to declare its flags. Only this target compiles CLI11.
+# What a command needs in order to declare its flags.
 cc_library(
     name = "command",
-    srcs = ["flags.cpp"],
+    srcs = ["command.cpp"],
     hdrs = [
         "command.hpp",
         "commands.hpp",
     ],
-    # It runs once, on a few words, and optimising CLI11 takes long.
-    copts = ["-O0"],
     deps = ["//:trace"],
+)
+
+# Only this target compiles CLI11. It runs once, on a few words, and would take long to optimise.
+cc_library(
+    name = "flags",
+    srcs = ["flags.cpp"],
+    copts = ["-O0"],
+    deps = [":command"],
 )
 
 # What the commands that simulate share.
@@ -44,7 +50,7 @@ cc_binary(
         "options_command.cpp",
     ],
     deps = [
-        ":command",
+        ":flags",
         ":session",
     ],
 )

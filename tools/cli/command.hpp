@@ -80,4 +80,7 @@ void print_output(std::string_view text);
 
 void print_version();
 
+/// In a handler: prints the exception on standard error, and returns its exit status.
+int report_current_exception();
+
 }  // namespace smpisim::cli

@@ -4,13 +4,9 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
-#include <climits>
-#include <cstdio>
 
+#include "smpisim/base/error.hpp"
 #include "smpisim/base/nearest.hpp"
-#include "smpisim/base/units.hpp"
-#include "smpisim/base/version.hpp"
-#include "smpisim/trace/output_file.hpp"
 #include "tools/cli/command.hpp"
 
 namespace smpisim::cli {
@@ -165,50 +161,7 @@ void add_to(CLI::App& app, const Flag& flag) {
   if (flag.placeholder.empty()) option->expected(0);
 }
 
-int parse_positive(const std::string& text) {
-  const double value = parse_number(text);
-  if (value < 1 || value > INT_MAX || value != static_cast<int>(value)) {
-    throw InputError{concat("'", text, "' is not a whole number from 1 to ", INT_MAX)};
-  }
-  return static_cast<int>(value);
-}
-
 }  // namespace
-
-Flag& Flags::add(std::string names, std::string placeholder, std::string help,
-                 std::function<void(const std::string&)> take) {
-  return flags_.emplace_back(Flag{std::move(names), std::move(placeholder), std::move(help), std::move(take), group_});
-}
-
-Flag& Flags::add(std::string names, bool& value, std::string help) {
-  return add(std::move(names), "", std::move(help), [&value](const std::string&) { value = true; });
-}
-
-Flag& Flags::add(std::string names, std::string placeholder, std::string& value, std::string help) {
-  return add(std::move(names), std::move(placeholder), std::move(help),
-             [&value](const std::string& text) { value = text; });
-}
-
-Flag& Flags::add(std::string names, std::string placeholder, std::vector<std::string>& values, std::string help) {
-  return add(std::move(names), std::move(placeholder), std::move(help),
-             [&values](const std::string& text) { values.push_back(text); });
-}
-
-Flag& Flags::add(std::string names, std::string placeholder, int& positive_value, std::string help) {
-  return add(std::move(names), std::move(placeholder), std::move(help),
-             [&positive_value](const std::string& text) { positive_value = parse_positive(text); });
-}
-
-Flag& Flags::add(std::string names, std::string placeholder, double& value, std::string help) {
-  return add(std::move(names), std::move(placeholder), std::move(help),
-             [&value](const std::string& text) { value = parse_number(text); });
-}
-
-Flag& Flags::argument(std::string name, std::string& value, std::string help) {
-  Flag& flag = add(std::move(name), "", value, std::move(help));
-  flag.required = true;
-  return flag;
-}
 
 bool parse_flags(const CommandEntry& entry, const Flags& flags, const std::vector<std::string>& words) {
   WordSorter sorter{entry, flags, words};
@@ -233,13 +186,5 @@ bool parse_flags(const CommandEntry& entry, const Flags& flags, const std::vecto
   }
   return true;
 }
-
-void print_output(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw OutputError{"standard output", errno};
-  }
-}
-
-void print_version() { print_output(concat("smpisim ", version, '\n')); }
 
 }  // namespace smpisim::cli

@@ -1,13 +1,10 @@
 // The `smpisim` command: finds the subcommand, and turns what it throws into a message and an exit status.
 #include <cstdio>
-#include <exception>
-#include <new>
 #include <string>
 #include <vector>
 
 #include "smpisim/base/error.hpp"
 #include "smpisim/base/nearest.hpp"
-#include "smpisim/mpi/deadlock.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace smpisim::cli {
@@ -58,26 +55,13 @@ int dispatch(std::vector<std::string> words) {
   return status_done;
 }
 
-int fail(const char* message, int status) {
-  std::fflush(stdout);
-  std::fprintf(stderr, "smpisim: error: %s\n", message);
-  return status;
-}
-
 }  // namespace
 }  // namespace smpisim::cli
 
 int main(int argc, char** argv) {
-  using namespace smpisim::cli;
   try {
-    return dispatch({argv + 1, argv + argc});
-  } catch (const smpisim::Deadlock& deadlock) {
-    return fail(deadlock.what(), status_deadlock);
-  } catch (const smpisim::Error& error) {
-    return fail(error.what(), status_bad_input);
-  } catch (const std::bad_alloc&) {
-    return fail("out of memory", status_failed);
-  } catch (const std::exception& error) {
-    return fail(error.what(), status_failed);
+    return smpisim::cli::dispatch({argv + 1, argv + argc});
+  } catch (...) {
+    return smpisim::cli::report_current_exception();
   }
 }
