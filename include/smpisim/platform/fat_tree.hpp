@@ -60,7 +60,7 @@ class FatTreeNetwork final : public ClusterNetwork {
   void route(HostId from, HostId to, Route& route, RoutingState& /*state*/) const override {
     if (loops_back(from, to, route)) return;
     Walk walk{*this, route, 4 * levels_.size() + 1};
-    std::array<Descent, FatTree::max_levels> descents;  // NOLINT(*-member-init): written before it is read
+    std::array<Descent, FatTree::max_levels> descents;  // each is written before it is read
     std::size_t height = 0;
     std::uint32_t plane = 0;
     std::uint32_t source = from;  // the subtrees that hold each end

@@ -54,8 +54,7 @@ class ZoneNetwork final : public Network {
     Scratch& scratch;
   };
 
-  // NOLINTBEGIN(misc-no-recursion): each call is in a lower zone, and the builder limits their depth
-
+  /// Each recursive call is in a lower zone, and the builder limits their depth.
   void connect(const Trip& trip, Node start, Node end) const {
     Node from = start;
     Node to = end;
@@ -125,8 +124,6 @@ class ZoneNetwork final : public Network {
     return true;
   }
 
-  // NOLINTEND(misc-no-recursion)
-
   /// Among the zones around each end, prefers the pair whose outer one is innermost, then likewise for the other.
   [[nodiscard]] const Leg* find_zone_bypass(const Zone& zone, Node start, Node end) const {
     const Leg* best = nullptr;
@@ -153,8 +150,11 @@ class ZoneNetwork final : public Network {
 
   void loop_back(const Trip& trip, const Zone& zone, std::uint32_t member) const {
     if (const Leg* const leg = zone.legs.find(member, member)) return zone.legs.append(*leg, trip.route);
-    if (!loops_through_star(zone, member)) return trip.route.append(trip.state.implicit_loopback());
-    cross_star(zone, zone.members[member], zone.members[member], trip.route);
+    const Member& host = zone.members[member];
+    const bool climbs =
+        !shared_memory_ && zone.routing == Routing::vivaldi && host.coordinates && host.coordinates->z != 0;
+    if (climbs || loops_through_star(zone, member)) return cross_star(zone, host, host, trip.route);
+    trip.route.append(trip.state.implicit_loopback());
   }
 
   static void cross_star(const Zone& zone, const Member& source, const Member& target, Route& route) {

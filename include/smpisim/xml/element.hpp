@@ -1,8 +1,6 @@
 // A parsed XML file, and typed access to its elements in which every failure names the file and line.
 #pragma once
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -81,9 +79,9 @@ class Element {
       const std::string_view name = attribute.name();
       const auto refuse = [&](const std::string& why) { file_->fail(file_->offset_of(attribute.name()), why); };
       if (std::find(names.begin(), names.end(), name) == names.end()) {
-        refuse(fmt::format("<{}> has no attribute {}{}", tag(), in_quotes(name), hint(name, names)));
+        refuse(title() + " has no attribute " + in_quotes(name) + hint(name, names));
       }
-      if (node_.attribute(attribute.name()) != attribute) refuse(fmt::format("<{}> gives '{}' twice", tag(), name));
+      if (node_.attribute(attribute.name()) != attribute) refuse(title() + " gives " + in_quotes(name) + " twice");
     }
   }
 
@@ -97,7 +95,7 @@ class Element {
   [[nodiscard]] bool has(const char* name) const { return !optional(name).empty(); }
 
   [[nodiscard]] std::string_view present(const char* name) const {
-    if (!node_.attribute(name)) fail(fmt::format("<{}> needs the attribute '{}'", tag(), name));
+    if (!node_.attribute(name)) fail(title() + " needs the attribute " + in_quotes(name));
     return optional(name);
   }
 
@@ -129,7 +127,7 @@ class Element {
 
   /// Refuses text and other elements. An InputError from `visit` gets the line of the child.
   template <class Visit>
-  void for_each_child(Names tags, const Visit& visit) const {  // NOLINT(misc-no-recursion): zones nest to a limit
+  void for_each_child(Names tags, const Visit& visit) const {
     for (const pugi::xml_node node : node_.children()) {
       if (node.type() != pugi::node_element) {
         refuse_text(node);
@@ -137,19 +135,19 @@ class Element {
       }
       const Element child{*file_, node};
       if (std::find(tags.begin(), tags.end(), child.tag()) == tags.end()) refuse_child(child, tags);
-      child.guard([&] { visit(child); });  // NOLINT(misc-no-recursion)
+      child.guard([&] { visit(child); });
     }
   }
 
   /// Gives this element's line to an InputError that has none.
   template <class Action>
-  void guard(const Action& action) const {  // NOLINT(misc-no-recursion)
+  void guard(const Action& action) const {
     try {
       action();
     } catch (const LocatedError&) {
       throw;
     } catch (const InputError& error) {
-      fail(fmt::format("<{}{}>: {}", tag(), has("id") ? " id=" + in_quotes(optional("id")) : "", error.what()));
+      fail_because(error);
     }
   }
 
@@ -171,10 +169,17 @@ class Element {
 
   /// The attribute must be there.
   [[noreturn]] void fail_at(const char* name, const std::string& message) const {
-    file_->fail(file_->offset_of(node_.attribute(name).name()), fmt::format("'{}' of <{}>: {}", name, tag(), message));
+    file_->fail(file_->offset_of(node_.attribute(name).name()),
+                concat(in_quotes(name), " of ", title(), ": ", message));
   }
 
  private:
+  [[nodiscard]] std::string title() const { return concat('<', tag(), '>'); }
+
+  [[noreturn]] void fail_because(const InputError& error) const {
+    fail(concat('<', tag(), has("id") ? " id=" + in_quotes(optional("id")) : "", ">: ", error.what()));
+  }
+
   /// The likely meaning of a mistake, then all valid choices.
   static std::string hint(std::string_view typed, Names names) {
     if (names.size() == 0) return {};
@@ -186,24 +191,26 @@ class Element {
       const std::string_view twin = typed == one ? other : one;
       if (std::find(names.begin(), names.end(), twin) != names.end()) typed = twin;
     }
-    return fmt::format("{} (valid: {})", suggestion(typed, names), fmt::join(names, ", "));
+    std::string valid;
+    for (const std::string_view name : names) valid.append(valid.empty() ? "" : ", ").append(name);
+    return concat(suggestion(typed, names), " (valid: ", valid, ')');
   }
 
   void refuse_text(pugi::xml_node node) const {
     const std::string_view text = trim(node.value());
     if (text.empty()) return;
-    file_->fail(file_->offset_of(text.data()), fmt::format("stray text {} inside <{}>", in_quotes(text), tag()));
+    file_->fail(file_->offset_of(text.data()), "stray text " + in_quotes(text) + " inside " + title());
   }
 
   [[noreturn]] void refuse_child(const Element& child, Names tags) const {
     const std::string_view name = child.tag();
     if (name == "include" || name == "storage" || name == "storage_type" || name == "mount") {
-      child.fail(fmt::format("<{}> is no longer part of SimGrid's platform format", name));
+      child.fail(child.title() + " is no longer part of SimGrid's platform format");
     }
     if (name == "actor" || name == "process") {
-      child.fail(fmt::format("<{}> belongs in a deployment file; MPI ranks are placed by a hostfile", name));
+      child.fail(child.title() + " belongs in a deployment file; MPI ranks are placed by a hostfile");
     }
-    child.fail(fmt::format("<{}> cannot hold an element {}{}", tag(), in_quotes(name), hint(name, tags)));
+    child.fail(title() + " cannot hold an element " + in_quotes(name) + hint(name, tags));
   }
 
   const XmlFile* file_;

@@ -54,8 +54,7 @@ class PlatformReader {
     if (version > 4.1) root.fail_at("version", "the latest version of the format is 4.1");
   }
 
-  // NOLINTBEGIN(misc-no-recursion): the builder limits the depth of zones
-
+  // The builder limits the depth of zones, and so of this recursion.
   void read_declaration(const Element& element, ZoneId zone) {
     builder_.set_origin(element.offset());
     if (element.tag() == "zone" || element.tag() == "AS") {
@@ -72,8 +71,6 @@ class PlatformReader {
          "backbone", "host_link", "cabinet", "peer", "trace", "trace_connect", "AS", "ASroute", "bypassASroute"},
         [&](const Element& child) { read_declaration(child, zone); });
   }
-
-  // NOLINTEND(misc-no-recursion)
 
   // Out of line, like read_leaf, to keep the frames of the recursion small.
   [[gnu::noinline]] ZoneId open_zone(const Element& element, ZoneId parent) {
@@ -98,7 +95,7 @@ class PlatformReader {
     if (tag == "peer") return read_peer(element, zone);
     if (tag == "backbone") return read_backbone(element, zone);
     if (tag == "host_link") return read_host_link(element, zone);
-    if (tag == "trace") return profiles_.read_trace(element);
+    if (tag == "trace") return profiles_.read_trace(element, builder_);
     if (tag == "trace_connect") return profiles_.read_connection(element);
     if (tag == "config") return read_config(element);
     if (tag == "prop") read_property(element);  // nothing uses those of a zone

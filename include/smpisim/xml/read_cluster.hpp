@@ -118,10 +118,10 @@ inline void read_cabinet(const Element& element, ZoneId zone, PlatformBuilder& b
   if (numbers.size() > most_hosts) {
     element.fail_at("radical", concat("a cabinet holds at most ", most_hosts, " hosts; use a <cluster> for more"));
   }
-  for (std::uint64_t i = 0; i < numbers.size(); ++i) {
-    const std::string name = fmt::format("{}{}{}", element.optional("prefix"), numbers[i], element.optional("suffix"));
-    builder.add_linked_host(zone, name, host, access);
-  }
+  const HostGroup names{.prefix = std::string{element.optional("prefix")},
+                        .suffix = std::string{element.optional("suffix")},
+                        .numbers = numbers};
+  for (HostId i = 0; i < names.size(); ++i) builder.add_linked_host(zone, names.name(i), host, access);
 }
 
 }  // namespace smpisim::detail

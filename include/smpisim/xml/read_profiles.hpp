@@ -34,7 +34,7 @@ class Profiles {
   Shared from_attribute(const Element& element, const char* name) {
     if (!element.has(name)) return nullptr;
     Shared& profile = by_file_[element.required(name)];
-    if (!profile) profile = element.read(name, [&](const std::string& path) { return from_file(path, 0); });
+    if (!profile) profile = element.read(name, [&](const std::string& path) { return from_file(path); });
     return profile;
   }
 
@@ -44,13 +44,18 @@ class Profiles {
     }
   }
 
-  void read_trace(const Element& element) {
+  void read_trace(const Element& element, PlatformBuilder& builder) {
     element.allow({"id", "periodicity", "file"});
     const std::string id = element.required("id");
     const double period = element.has("periodicity") ? element.read("periodicity", parse_time) : 0;
     if (traces_.contains(id)) throw_input_error("there is already a trace of that name");
     if (element.has("file")) {
-      traces_[id] = element.read("file", [&](const std::string& path) { return from_file(path, period); });
+      traces_[id] = element.read("file", [&](const std::string& path) { return from_file(path); });
+      if (period > 0 && traces_[id]->period() == 0) {
+        builder.add_note(element.where() +
+                         ": as in SimGrid, periodicity has no effect on a trace read from a file; "
+                         "give the file a PERIODICITY line");
+      }
       return;
     }
     const std::string text = element.text();
@@ -89,10 +94,10 @@ class Profiles {
   }
 
   /// A relative path starts beside the platform file.
-  Shared from_file(const std::string& path, double period) {
+  Shared from_file(const std::string& path) {
     const std::string folder = file_->name().substr(0, file_->name().rfind('/') + 1);
     const std::string full_path = path.starts_with('/') ? path : folder + path;
-    return keep(parse_profile(read_file_(full_path), full_path, {.period = period, .seed = seed_++}));
+    return keep(parse_profile(read_file_(full_path), full_path, {.seed = seed_++}));
   }
 
   void connect(const Element& element, PlatformBuilder& builder) const {
