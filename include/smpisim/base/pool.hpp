@@ -36,12 +36,17 @@ inline void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] st
 class FreeLists {
  public:
   [[nodiscard, gnu::always_inline]] void* allocate(std::size_t bytes) {
-    if (!is_pooled(bytes)) return allocate_region(bytes);
-    Block*& first = free_[size_class(bytes)];
-    if (first == nullptr) [[unlikely]] {
-      return carve(size_class(bytes));
+    if (void* block = reuse(bytes)) [[likely]] {
+      return block;
     }
-    return std::exchange(first, first->next);
+    return is_pooled(bytes) ? carve(size_class(bytes)) : allocate_region(bytes);
+  }
+
+  /// A block that was given back, or null.
+  [[nodiscard, gnu::always_inline]] void* reuse(std::size_t bytes) {
+    if (!is_pooled(bytes)) return nullptr;
+    Block*& first = free_[size_class(bytes)];
+    return first == nullptr ? nullptr : std::exchange(first, first->next);
   }
 
   [[gnu::always_inline]] void deallocate(void* memory, std::size_t bytes) {
@@ -61,12 +66,10 @@ class FreeLists {
     deallocate(&object, sizeof(T));
   }
 
-  [[nodiscard]] bool owns_memory() const { return regions_ != nullptr; }
-
   /// Maps the next page's worth of fresh memory now, so that carving blocks from it causes no page fault.
   void touch_spare() {
     constexpr std::size_t page = 4096;
-    if (!owns_memory() || address_sanitizer) return;
+    if (regions_ == nullptr || address_sanitizer) return;
     if (spare_bytes_ < page) add_chunk();
     spare_[0] = spare_[page - 1] = std::byte{};
   }

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "smpisim/base/heap.hpp"
@@ -18,8 +20,8 @@ namespace smpisim::detail {
 
 class Allocation {
  public:
-  Allocation(Engine& engine, std::size_t resource_count)
-      : engine_{engine}, resources_{resource_count}, tie_slots_{resource_count} {}
+  Allocation(Engine& engine, std::size_t resource_count, std::function<double(ResourceId)> capacity_of)
+      : engine_{engine}, resources_{resource_count}, tie_slots_{resource_count}, capacity_of_{std::move(capacity_of)} {}
 
   Resource& resource(ResourceId id) { return resources_[id]; }
   [[nodiscard]] const Resource& resource(ResourceId id) const { return resources_[id]; }
@@ -28,39 +30,126 @@ class Allocation {
 
   static double level_of(const Flow& flow) { return flow.in_convoy != 0 ? flow.bottleneck->level : flow.level; }
 
-  /// Queues the resource if it is unsettled. Low levels go first, since higher ones depend on them.
-  void review(Resource& resource) {
-    if (resource.queued || !resource.is_unsettled()) return;
-    resource.queued = true;
-    const double level = resource.is_full() ? resource.level : resource.peak;
-    unsettled.push(resource.is_overloaded() ? level * resource.capacity / resource.load : level, resource);
+  /// Notes the resource if it is unsettled.
+  [[gnu::always_inline]] void review(Resource& resource) {
+    if (!resource.queued && resource.is_unsettled()) suspect(resource);
   }
 
-  /// Books a flow that is not in the books. It joins the convoy of its bottleneck, if there is one.
-  void book(Flow& flow, double level, Resource* bottleneck) {
-    flow.bottleneck = bottleneck;
-    if (bottleneck != nullptr && bottleneck->convoy != 0) return book_in_convoy(flow, convoy_of(*bottleneck));
-    flow.level = 0;
-    flow.since = engine_.now();
-    relevel(flow, level);
+  /// The unsettled resource with the lowest level, since higher ones depend on it; or null. The caller clears `queued`.
+  /// Within an instant many come right again by themselves, so they are put in order only now.
+  Resource* next_unsettled() {
+    for (Resource* resource : suspects_) {
+      resource->queued = resource->is_unsettled();
+      if (!resource->queued) continue;
+      const double level = resource->is_full() ? resource->level : resource->peak;
+      unsettled_.push(resource->is_overloaded() ? level * resource->capacity / resource->load : level, *resource);
+    }
+    suspects_.clear();
+    while (!unsettled_.empty()) {
+      Resource& resource = unsettled_.pop();
+      if (resource.is_unsettled()) return &resource;
+      resource.queued = false;
+    }
+    return nullptr;
   }
 
-  /// Takes a flow out of the books, with its work brought up to date. The caller reviews its resources.
-  void unbook(Flow& flow) {
-    if (flow.in_convoy != 0) return unbook_from_convoy(flow, convoy_of(*flow.bottleneck));
-    catch_up(flow);
-    for (const Use& use : flow.uses()) resources_[use.resource].load -= use.weight * flow.level;
-  }
-
-  /// Gives a flow outside any convoy a new level and bottleneck.
-  void move(Flow& flow, double level, Resource* bottleneck) {
-    if (bottleneck != nullptr && bottleneck->convoy != 0) {
-      unbook(flow);
-      return book(flow, level, bottleneck);
+  /// Puts a new flow on its resources, at the lowest of their levels and its cap.
+  void add(Flow& flow) {
+    double level = flow.cap;
+    Resource* bottleneck = nullptr;
+    for (const Use& use : flow.uses()) {
+      Resource& resource = resources_[use.resource];
+      if (resource.level < level) [[unlikely]] {
+        if (resource.uses.empty()) prepare(use.resource);
+        if (resource.level < level) level = (bottleneck = &resource)->level;
+      }
     }
     flow.bottleneck = bottleneck;
+    const bool joins_convoy = bottleneck != nullptr && bottleneck->convoy != 0;
+    for (Use& use : flow.uses()) {
+      Resource& resource = resources_[use.resource];
+      use.position = resource.uses.size();
+      resource.uses.push_back(&use, engine_.pool());
+      if (!joins_convoy) add_load(resource, use.weight * level, level);
+    }
+    if (joins_convoy) return book_in_convoy(flow, convoy_of(*bottleneck));
+    flow.level = level;
+    flow.since = engine_.now();
+    touch(flow);
+  }
+
+  /// Takes a flow off its resources. Returns whether any other flow is on them.
+  bool remove(Flow& flow) {
+    if (flow.in_convoy != 0) leave_convoy(flow);
+    const double level = flow.level;
+    bool has_neighbours = false;
+    for (const Use& use : flow.uses()) {
+      Resource& resource = resources_[use.resource];
+      const std::uint32_t last = resource.uses.size() - 1;
+      if (last == 0) {
+        resource.uses.clear(engine_.pool());
+        resource.load = resource.peak = 0;
+        resource.level = infinity;
+        resource.refills = 0;
+        continue;
+      }
+      Use* moved = resource.uses[last];
+      moved->position = use.position;
+      resource.uses[use.position] = moved;
+      resource.uses.shrink_to(last);
+      resource.load -= use.weight * level;
+      if (!resource.queued && resource.is_full()) suspect(resource);
+      has_neighbours = true;
+    }
+    return has_neighbours;
+  }
+
+  void set_capacity(ResourceId id, double capacity) {
+    Resource& resource = resources_[id];
+    if (resource.uses.empty()) resource.level = infinity;
+    resource.capacity = capacity;
+    review(resource);
+  }
+
+  /// Brings the work of a flow outside any convoy up to date.
+  void catch_up(Flow& flow) const {
+    flow.work -= flow.level * (engine_.now() - flow.since);
+    flow.since = engine_.now();
+  }
+
+  /// Gives a flow outside any convoy a new level and bottleneck. It joins that resource's convoy, if there is one.
+  void move(Flow& flow, double level, Resource* bottleneck) {
     catch_up(flow);
-    relevel(flow, level);
+    flow.bottleneck = bottleneck;
+    if (bottleneck != nullptr && bottleneck->convoy != 0) {
+      for (const Use& use : flow.uses()) resources_[use.resource].load -= use.weight * flow.level;
+      return book_in_convoy(flow, convoy_of(*bottleneck));
+    }
+    const double change = level - std::exchange(flow.level, level);
+    for (const Use& use : flow.uses()) add_load(resources_[use.resource], use.weight * change, level);
+    touch(flow);
+  }
+
+  /// Leaves a member of a convoy on its own at level 0, to be moved or removed next.
+  [[gnu::noinline]] void leave_convoy(Flow& flow) {
+    Convoy& convoy = convoy_of(*flow.bottleneck);
+    for (const Use& use : flow.uses()) {
+      Resource& resource = resources_[use.resource];
+      resource.load -= use.weight * (use.tied != 0 ? convoy.resource->level : flow.level);
+      if (&resource == convoy.resource) {
+        convoy.weight -= use.weight;
+      } else if (use.tied != 0) {
+        convoy.untie(use);
+      }
+    }
+    convoy.advance_clock(engine_.now());
+    flow.work = convoy.members.key_at(flow.heap_position) - convoy.clock;
+    flow.since = engine_.now();
+    flow.level = 0;
+    flow.in_convoy = 0;
+    convoy.members.erase(flow.heap_position);
+    touch(convoy);
+    if (convoy.members.empty()) disband(convoy);
   }
 
   /// Replaces the generous booking of a convoy's member by an exact one.
@@ -136,12 +225,12 @@ class Allocation {
     undated_convoys_.clear();
   }
 
-  Heap<Resource> unsettled;
-
  private:
-  void catch_up(Flow& flow) const {
-    flow.work -= flow.level * (engine_.now() - flow.since);
-    flow.since = engine_.now();
+  [[gnu::noinline]] void prepare(ResourceId id) { set_capacity(id, capacity_of_(id)); }
+
+  [[gnu::noinline]] void suspect(Resource& resource) {
+    resource.queued = true;
+    suspects_.push_back(&resource);
   }
 
   void touch(Flow& flow) {
@@ -154,19 +243,13 @@ class Allocation {
     if (!std::exchange(convoy.needs_date, true)) undated_convoys_.push_back(&convoy);
   }
 
-  void add_load(Resource& resource, double load, double level) {
+  [[gnu::always_inline]] void add_load(Resource& resource, double load, double level) {
     resource.load += load;
     resource.peak = std::max(resource.peak, level);
     review(resource);
   }
 
-  void relevel(Flow& flow, double level) {
-    const double change = level - std::exchange(flow.level, level);
-    for (const Use& use : flow.uses()) add_load(resources_[use.resource], use.weight * change, level);
-    touch(flow);
-  }
-
-  void book_in_convoy(Flow& flow, Convoy& convoy) {
+  [[gnu::noinline]] void book_in_convoy(Flow& flow, Convoy& convoy) {
     const double level = convoy.resource->level;
     const double generous = std::min(flow.cap, Convoy::headroom * level);
     flow.level = flow.cap;
@@ -192,31 +275,16 @@ class Allocation {
     touch(convoy);
   }
 
-  void unbook_from_convoy(Flow& flow, Convoy& convoy) {
-    for (const Use& use : flow.uses()) {
-      Resource& resource = resources_[use.resource];
-      resource.load -= use.weight * (use.tied != 0 ? convoy.resource->level : flow.level);
-      if (&resource == convoy.resource) {
-        convoy.weight -= use.weight;
-      } else if (use.tied != 0) {
-        convoy.untie(use);
-      }
-    }
-    convoy.advance_clock(engine_.now());
-    flow.work = convoy.members.key_at(flow.heap_position) - convoy.clock;
-    convoy.members.erase(flow.heap_position);
-    flow.in_convoy = 0;
-    touch(convoy);
-    if (convoy.members.empty()) disband(convoy);
-  }
-
   Engine& engine_;
   SparseArray<Resource> resources_;
   SparseArray<std::uint32_t> tie_slots_;
   std::vector<std::unique_ptr<Convoy>> convoys_;
   std::vector<std::uint32_t> spare_convoys_;
+  std::vector<Resource*> suspects_;
+  Heap<Resource> unsettled_;
   std::vector<Flow*> undated_flows_;
   std::vector<Convoy*> undated_convoys_;
+  std::function<double(ResourceId)> capacity_of_;
 };
 
 }  // namespace smpisim::detail

@@ -40,7 +40,7 @@ struct alignas(64) Resource {
   [[nodiscard]] bool is_overloaded() const { return load > capacity * (1 + sharing_tolerance); }
 
   /// Whether its level no longer fits its load.
-  [[nodiscard]] bool is_unsettled() const {
+  [[nodiscard, gnu::always_inline]] bool is_unsettled() const {
     if (is_overloaded()) return true;
     return is_full() && (load < capacity * (1 - sharing_tolerance) || peak > level * (1 + sharing_tolerance));
   }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -133,27 +135,60 @@ class Interconnect {
     if (parameters_.cross_traffic) platform_.route(to, from, backward_);
   }
 
+  static bool is_plain(const LinkSpec& link) {
+    return !link.fatpipe && link.bandwidth_profile == nullptr && link.latency_profile == nullptr;
+  }
+
+  /// The figures of one link as they are now, and what a route needs to know of them.
+  struct LinkTerms {
+    const LinkSpec* spec = nullptr;
+    double bandwidth = 0;
+    double latency = 0;
+    double slowness = 0;  ///< its part of the penalty
+  };
+
+  [[gnu::noinline]] LinkTerms read_link(const LinkSpec& link) {
+    const double width = bandwidth(link);
+    if (!is_plain(link)) {
+      has_fatpipe_ |= link.fatpipe;
+      terms_.varies |= link.bandwidth_profile != nullptr;
+    }
+    return {is_plain(link) ? &link : nullptr, width,
+            detail::ProfileReader{engine_}.value(link.latency_profile, link.latency),
+            parameters_.weight_s / (width > 0 ? width : link.bandwidth)};
+  }
+
+  /// Most links of a platform share one spec, so the terms of the last few plain ones are kept.
+  const LinkTerms& terms_of(const LinkSpec& link) {
+    LinkTerms& kept = link_terms_[reinterpret_cast<std::uintptr_t>(&link) / sizeof(LinkSpec) % link_terms_.size()];
+    if (kept.spec != &link) [[unlikely]] {
+      kept = read_link(link);
+    }
+    return kept;
+  }
+
   void sum_route() {
     double latency = forward_.extra_latency;
     double narrowest = infinity;
     double slowness = 0;
-    bool varies = false;
+    has_fatpipe_ = terms_.varies = false;
     for (const Hop& hop : forward_.hops()) {
-      const LinkSpec& link = *hop.spec;
-      const double width = bandwidth(link);
-      latency += detail::ProfileReader{engine_}.value(link.latency_profile, link.latency);
-      narrowest = std::min(narrowest, width);
-      slowness += parameters_.weight_s / (width > 0 ? width : link.bandwidth);
-      varies |= link.bandwidth_profile != nullptr;
+      const LinkTerms& link = terms_of(*hop.spec);
+      latency += link.latency;
+      narrowest = std::min(narrowest, link.bandwidth);
+      slowness += link.slowness;
     }
-    for (const Hop& hop : backward_.hops()) varies |= hop.spec->bandwidth_profile != nullptr;
+    for (const Hop& hop : backward_.hops()) {
+      if (!is_plain(*hop.spec)) [[unlikely]] {
+        read_link(*hop.spec);
+      }
+    }
     latency *= latency_scale_;
     terms_.route_latency = latency;
     terms_.latency = latency * terms_.latency_factor;
     terms_.narrowest = narrowest;
     terms_.window_cap = latency > 0 && parameters_.tcp_gamma > 0 ? parameters_.tcp_gamma / (2 * latency) : infinity;
     terms_.penalty = terms_.latency > 0 ? latency + slowness : 1;
-    terms_.varies = varies;
   }
 
   [[nodiscard]] double total_weight(const Hop& hop) const {
@@ -168,30 +203,30 @@ class Interconnect {
   }
 
   /// A fat pipe limits each flow on its own, so it is part of the cap and no shared resource.
+  [[gnu::noinline]] std::size_t fold_fatpipes(double& cap) const {
+    std::size_t count = 0;
+    for (const Route* route : {&forward_, &backward_}) {
+      for (const Hop& hop : route->hops()) {
+        if (!hop.spec->fatpipe) continue;
+        cap = std::min(cap, bandwidth(*hop.spec) / total_weight(hop));
+        ++count;
+      }
+    }
+    return count;
+  }
+
   Flow& make_flow(double amount) {
     double cap = std::min(terms_.narrowest, terms_.window_cap);
-    std::size_t shared = 0;
-    const auto survey = [&](const Route& route) {
-      for (const Hop& hop : route.hops()) {
-        if (hop.spec->fatpipe) [[unlikely]] {
-          cap = std::min(cap, bandwidth(*hop.spec) / total_weight(hop));
-        } else {
-          ++shared;
-        }
-      }
-    };
-    survey(forward_);
-    survey(backward_);
+    const std::size_t shared = route().size() + return_route().size() - (has_fatpipe_ ? fold_fatpipes(cap) : 0);
     const double share_per_level = 1 / terms_.penalty;
     Flow& flow = sharing_.create({amount, cap * terms_.penalty, share_per_level * terms_.bandwidth_factor}, shared);
     std::size_t index = 0;
-    const auto add_uses = [&](const Route& route, double weight) {
-      for (const Hop& hop : route.hops()) {
-        if (!hop.spec->fatpipe) Sharing::set_use(flow, index++, hop.link, weight);
-      }
-    };
-    add_uses(forward_, share_per_level);
-    add_uses(backward_, share_per_level * cross_weight);
+    for (const Hop& hop : route()) {
+      if (!hop.spec->fatpipe) Sharing::set_use(flow, index++, hop.link, share_per_level);
+    }
+    for (const Hop& hop : return_route()) {
+      if (!hop.spec->fatpipe) Sharing::set_use(flow, index++, hop.link, share_per_level * cross_weight);
+    }
     latest_flow_ = &flow;
     return flow;
   }
@@ -199,6 +234,7 @@ class Interconnect {
   [[gnu::cold]] void start_varying(HostId from, HostId to, Callback& on_done) {
     auto plan = [this, from, to, at_start = terms_](double amount) -> detail::VaryingFlows::Stretch {
       find_routes(from, to);
+      sum_route();
       terms_ = at_start;
       terms_.narrowest = infinity;
       sized_for_ = unsized;
@@ -226,6 +262,8 @@ class Interconnect {
   double added_latency_;
   std::size_t sized_for_ = unsized;
   TransferTerms terms_;
+  bool has_fatpipe_ = false;
+  std::array<LinkTerms, 8> link_terms_{};
   Route forward_;
   Route backward_;
   Flow* latest_flow_ = nullptr;

@@ -21,7 +21,7 @@ class Sharing : Event {
  public:
   /// `capacity_of` is asked when a resource is first used.
   Sharing(Engine& engine, std::size_t resource_count, std::function<double(ResourceId)> capacity_of)
-      : engine_{engine}, books_{engine, resource_count}, capacity_of_{std::move(capacity_of)} {
+      : engine_{engine}, books_{engine, resource_count, std::move(capacity_of)} {
     fire = [](Callback& self) { static_cast<Sharing&>(self).settle(); };
   }
 
@@ -67,15 +67,14 @@ class Sharing : Event {
   double interrupt(Flow& flow) {
     engine_.cancel(flow);
     withdraw(flow);
+    books_.catch_up(flow);
     const double left = std::max(flow.work, 0.0) * flow.rate_per_level;
     free(flow);
     return left;
   }
 
   void set_capacity(ResourceId id, double capacity) {
-    detail::Resource& resource = prepared(id);
-    resource.capacity = capacity;
-    books_.review(resource);
+    books_.set_capacity(id, capacity);
     settle_later();
   }
 
@@ -106,15 +105,6 @@ class Sharing : Event {
   static constexpr std::size_t convoy_flows = 12;
   static constexpr std::uint16_t convoy_refills = 3;
 
-  Resource& prepared(ResourceId id) {
-    Resource& resource = books_.resource(id);
-    if (resource.level == 0 && resource.uses.empty()) [[unlikely]] {
-      resource.capacity = capacity_of_(id);
-      resource.level = infinity;
-    }
-    return resource;
-  }
-
   void settle_later() {
     if (!is_linked()) engine_.defer(*this);
   }
@@ -125,11 +115,17 @@ class Sharing : Event {
   }
 
   void settle() {
-    while (!arrivals_.empty()) enter(arrivals_.pop_front());
-    while (!books_.unsettled.empty()) {
-      Resource& resource = books_.unsettled.pop();
-      if (resource.is_unsettled() && !shift_convoy(resource)) refill(resource);
-      resource.queued = false;
+    while (!arrivals_.empty()) {
+      Flow& flow = arrivals_.pop_front();
+      flow.fire = [](Callback& finished) {
+        auto& self = static_cast<Flow&>(finished);
+        self.sharing->finish(self);
+      };
+      books_.add(flow);
+    }
+    while (Resource* resource = books_.next_unsettled()) {
+      if (!shift_convoy(*resource)) refill(*resource);
+      resource->queued = false;
     }
     if (changes_ != nullptr) [[unlikely]] {
       books_.for_each_changed([this](Flow& flow) { note_change(flow); });
@@ -141,47 +137,11 @@ class Sharing : Event {
     for (const Use& use : flow.uses()) changes_->push_back(use.resource);
   }
 
-  void enter(Flow& flow) {
-    flow.fire = [](Callback& finished) {
-      auto& self = static_cast<Flow&>(finished);
-      self.sharing->finish(self);
-    };
-    double level = flow.cap;
-    Resource* bottleneck = nullptr;
-    for (Use& use : flow.uses()) {
-      Resource& resource = prepared(use.resource);
-      use.position = resource.uses.size();
-      resource.uses.push_back(&use, engine_.pool());
-      if (resource.level < level) {
-        level = resource.level;
-        bottleneck = &resource;
-      }
-    }
-    books_.book(flow, level, bottleneck);
-  }
-
   void withdraw(Flow& flow) {
     if (changes_ != nullptr) [[unlikely]] {
       note_change(flow);
     }
-    books_.unbook(flow);
-    for (const Use& use : flow.uses()) {
-      Resource& resource = books_.resource(use.resource);
-      const std::uint32_t last = resource.uses.size() - 1;
-      if (last == 0) {
-        resource.uses.clear(engine_.pool());
-        resource.load = resource.peak = 0;
-        resource.level = infinity;
-        resource.refills = 0;
-        continue;
-      }
-      Use* moved = resource.uses[last];
-      moved->position = use.position;
-      resource.uses[use.position] = moved;
-      resource.uses.shrink_to(last);
-      books_.review(resource);
-      settle_later();
-    }
+    if (books_.remove(flow)) settle_later();
   }
 
   void free(Flow& flow) { engine_.pool().deallocate(&flow, Flow::bytes_for(flow.use_count)); }
@@ -209,7 +169,7 @@ class Sharing : Event {
     return true;
   }
 
-  void refill(Resource& resource) {
+  [[gnu::noinline]] void refill(Resource& resource) {
     const double demand = gather_claims(resource);
     const bool fills = demand > resource.capacity * above;
     const double level =
@@ -276,18 +236,11 @@ class Sharing : Event {
         ceiling = std::min(ceiling, flow.level);
         weight += claim.weight;
       } else {
-        detach(flow);
+        books_.leave_convoy(flow);
       }
     }
     convoy.ceiling = ceiling;
     convoy.weight = weight;
-  }
-
-  /// Leaves a member of a convoy on its own, at level 0 until it is moved.
-  void detach(Flow& flow) {
-    books_.unbook(flow);
-    flow.level = 0;
-    flow.since = engine_.now();
   }
 
   bool deserves_convoy(Resource& resource) const {
@@ -316,7 +269,7 @@ class Sharing : Event {
       const bool was_held = flow.bottleneck == &resource;
       if (holds_back(resource, resource.level, claim)) {
         if (flow.in_convoy != 0 && was_held) continue;
-        if (flow.in_convoy != 0) detach(flow);
+        if (flow.in_convoy != 0) books_.leave_convoy(flow);
         books_.move(flow, resource.level, &resource);
       } else {
         if (was_held) books_.move(flow, claim.limit, claim.limited_by);
@@ -331,7 +284,6 @@ class Sharing : Event {
   detail::IntrusiveList<Flow> arrivals_;
   std::vector<Claim> claims_;
   std::vector<ResourceId>* changes_ = nullptr;
-  std::function<double(ResourceId)> capacity_of_;
 };
 
 }  // namespace smpisim

@@ -25,20 +25,19 @@ struct ThreadFrames {
 
 inline constinit thread_local ThreadFrames thread_frames;
 
-[[gnu::noinline]] inline void free_frames_at_thread_exit() {
+[[gnu::noinline]] inline void* allocate_fresh_frame(std::size_t bytes) {
   struct Owner {
     ~Owner() { thread_frames.pool.release_all(); }
   };
   thread_local Owner owner;
+  return thread_frames.pool.allocate(bytes);
 }
 
 [[gnu::always_inline]] inline void* allocate_frame(std::size_t bytes) {
   ThreadFrames& frames = thread_frames;
   if constexpr (address_sanitizer) return frames.newest = ::operator new(bytes);  // so that a leaked frame is reported
-  if (!frames.pool.owns_memory()) [[unlikely]] {
-    free_frames_at_thread_exit();
-  }
-  return frames.newest = frames.pool.allocate(bytes);
+  void* reused = frames.pool.reuse(bytes);
+  return frames.newest = reused != nullptr ? reused : allocate_fresh_frame(bytes);
 }
 
 [[gnu::always_inline]] inline void free_frame(void* frame, std::size_t bytes) {

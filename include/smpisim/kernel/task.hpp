@@ -38,11 +38,13 @@ struct PromiseBase {
   static Return final_suspend() noexcept { return {}; }
   void unhandled_exception() { exception = std::current_exception(); }
 
-  void rethrow_if_failed() const {
+  [[gnu::always_inline]] void rethrow_if_failed() const {
     if (exception) [[unlikely]] {
-      std::rethrow_exception(exception);
+      rethrow();
     }
   }
+
+  [[noreturn, gnu::cold, gnu::noinline]] void rethrow() const { std::rethrow_exception(exception); }
 
   /// g++ 12 can lay a frame out wrongly, after which its body silently never runs.
   static void check_layout([[maybe_unused]] std::coroutine_handle<> handle) {
@@ -95,7 +97,7 @@ class [[nodiscard("a task does nothing until it is awaited: write co_await")]] T
     std::swap(handle_, other.handle_);
     return *this;
   }
-  ~Task() {
+  [[gnu::always_inline]] ~Task() {
     if (!handle_) return;
     if (handle_.promise().stage != Stage::started) [[unlikely]] {
       report_dropped(handle_.promise().stage);

@@ -31,9 +31,11 @@ class Caller : public Endpoint {
 
   /// Makes `body` a call. Observers find `details` through CallInfo::details. Unwatched, this is just `body`.
   template <class T, class Details = std::nullptr_t>
-  Task<T> call(const CallInfo& info, Task<T> body, Details details = {}) {
-    if (simulation().is_watched()) body = enter(*this, info, call_.where, std::move(body), std::move(details));
-    call_ = info;
+  [[gnu::always_inline]] Task<T> call(const CallInfo& info, Task<T> body, Details details = {}) {
+    const Location previous = std::exchange(call_, info).where;
+    if (simulation().is_watched()) [[unlikely]] {
+      wrap(body, previous, std::move(details));
+    }
     body.mark_as_call();
     return body;
   }
@@ -91,6 +93,11 @@ class Caller : public Endpoint {
   void leave(const CallInfo& info) {
     simulation().announce(&Observer::on_call_end, rank_, info);
     open_burst();
+  }
+
+  template <class T, class Details>
+  [[gnu::noinline]] void wrap(Task<T>& body, Location previous, Details details) {
+    body = enter(*this, call_, previous, std::move(body), std::move(details));
   }
 
   template <class T, class Details>
