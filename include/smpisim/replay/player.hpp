@@ -1,0 +1,130 @@
+// The state of a replay and of each of its ranks, on which the actions work.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "smpisim/mpi/rank.hpp"
+#include "smpisim/replay/open_requests.hpp"
+#include "smpisim/replay/trace_parser.hpp"
+
+namespace smpisim::detail::ti {
+
+/// What the ranks of one replay share.
+class Stage {
+ public:
+  explicit Stage(const TraceData& data) : trace{data} {
+    for (std::size_t code = 0; code < type_sizes.size(); ++code) coded_types_[code] = &type_of_size(type_sizes[code]);
+    default_type_ = &type_of_size(data.default_type_size);
+  }
+
+  /// The type in a field of the current action, or the default one if the line stops short of it.
+  const Datatype& type(std::size_t field) {
+    if (field >= action.size()) return *default_type_;
+    const int code = action.integer(field);
+    if (code >= 0 && static_cast<std::size_t>(code) < coded_types_.size()) [[likely]] {
+      return *coded_types_[static_cast<std::size_t>(code)];
+    }
+    if (code != derived_code) action.reject(code, " is no datatype code; they go from -1 to ", coded_types_.size() - 1);
+    remark("SimGrid does not record the size of a derived datatype (-1), so such messages are replayed empty");
+    return type_of_size(0);
+  }
+
+  /// No payload is moved, so a type is only its size.
+  const Datatype& type_of_size(std::size_t bytes) {
+    const auto extent = static_cast<std::ptrdiff_t>(bytes);
+    const TypeFacts facts{.size = bytes, .extent = extent, .true_extent = extent, .primitives = 1, .kind = Kind::uint8};
+    return types_.try_emplace(bytes, facts).first->second;
+  }
+
+  void remark(const char* text) { remarks.add(action.where(), text); }
+
+  const TraceData& trace;
+  Action action;  ///< the line that is being started; any wait may replace it with another rank's
+  Remarks remarks;
+
+ private:
+  std::map<std::size_t, Datatype> types_;
+  std::array<const Datatype*, type_sizes.size()> coded_types_{};
+  const Datatype* default_type_ = nullptr;
+};
+
+/// What few traces need, kept apart so that a rank stays small.
+struct RareState {
+  Location previous_location;
+  Location location;
+  std::unordered_map<int, Comm> communicators;
+};
+
+class Player {
+ public:
+  Player(Stage& shared, Rank& own_rank)
+      : stage{shared},
+        self{own_rank},
+        world{own_rank.world()},
+        reader_{shared.trace.spool, static_cast<std::size_t>(world.rank())},
+        file_{shared.trace.file_of(static_cast<std::size_t>(world.rank()))} {}
+
+  /// Puts the rank's next line in `stage.action`; false after the last.
+  bool advance() {
+    const std::string_view packed = reader_.next();
+    if (packed.empty()) return false;
+    stage.action.unpack(packed, file_);
+    if (!uses_source_lines) where = stage.action.where();
+    return true;
+  }
+
+  /// The communicator of the current action.
+  const Comm& comm() {
+    const int number = stage.action.integer_or(Key::comm, 0);
+    if (number == 0) [[likely]] {
+      return world;
+    }
+    const auto found = rare().communicators.find(number);
+    if (found == rare().communicators.end()) stage.action.reject("this rank has made no communicator ", number);
+    return found->second;
+  }
+
+  RareState& rare() {
+    if (!rare_) rare_ = std::make_unique<RareState>();
+    return *rare_;
+  }
+
+  // An action starts at most one task, which the rank then awaits.
+
+  void start(Task<> task) { plain_task = std::move(task); }
+  void start(Task<Status> task) { status_task = std::move(task); }
+  /// The request gets the line's number if it has one, and else `name`.
+  void start(Task<Request> task, RequestName name) {
+    request_name = stage.action.has(Key::req) ? RequestName::numbered(stage.action.integer_or(Key::req, 0)) : name;
+    request_task = std::move(task);
+  }
+
+  Stage& stage;
+  Rank& self;
+  const Comm world;
+  Location where;  ///< of the calls that the current action makes
+
+  Task<> plain_task;
+  Task<Status> status_task;
+  Task<Request> request_task;
+  RequestName request_name{};
+
+  bool uses_source_lines = false;     ///< `where` follows the `location` lines
+  bool may_have_waited_early = false;  ///< an earlier line has completed requests without naming them
+  bool has_sourceless_start = false;
+  bool is_gathering = false;          ///< `awaited` is being filled, by `wait` lines that end in more=1
+  OpenRequests requests;
+  std::vector<Request> awaited;
+
+ private:
+  RankSpool::Reader reader_;
+  const char* file_;
+  std::unique_ptr<RareState> rare_;
+};
+
+}  // namespace smpisim::detail::ti

@@ -1,0 +1,132 @@
+// A time-independent trace, read and checked. It can then be replayed any number of times, from any thread.
+//
+// The text is read once, from start to end. Beyond a few MiB the packed actions wait in a temporary file.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "smpisim/replay/text_blocks.hpp"
+#include "smpisim/replay/trace_index.hpp"
+#include "smpisim/replay/trace_parser.hpp"
+
+namespace smpisim {
+
+/// Copies share their data.
+class Trace {
+ public:
+  /// See load_trace and parse_trace.
+  explicit Trace(std::shared_ptr<const detail::ti::TraceData> data) : data_{std::move(data)} {}
+
+  [[nodiscard]] int ranks() const { return static_cast<int>(data_->ranks); }
+  /// Where the trace was ambiguous or odd, and how it was understood.
+  [[nodiscard]] std::span<const std::string> remarks() const { return data_->remarks.all(); }
+  [[nodiscard]] const detail::ti::TraceData& data() const { return *data_; }
+
+ private:
+  std::shared_ptr<const detail::ti::TraceData> data_;
+};
+
+namespace detail::ti {
+
+/// An irecv from -333 is from any source if its rank is sent more than its other receives take, else from none.
+inline void resolve_undefined_sources(TraceData& trace) {
+  std::vector<std::int64_t> unclaimed(trace.ranks);
+  const auto count_send = [&unclaimed](double destination) {
+    if (destination >= 0 && destination < static_cast<double>(unclaimed.size())) {
+      ++unclaimed[static_cast<std::size_t>(destination)];
+    }
+  };
+  Action action;
+  for (std::size_t rank = 0; rank < trace.ranks; ++rank) {
+    RankSpool::Reader reader{trace.spool, rank};
+    for (std::string_view packed = reader.next(); !packed.empty(); packed = reader.next()) {
+      action.unpack(packed, "");
+      const Verb verb = action.verb();
+      const bool starts_receive = verb == Verb::start && action[0] == static_cast<double>(rank);
+      if (verb == Verb::send || (verb == Verb::start && !starts_receive)) count_send(action[0]);
+      if (verb == Verb::sendrecv) count_send(action[1]);
+      const bool is_claim =
+          verb == Verb::recv && action[0] != proc_null && (action[0] != undefined_rank || !action.syntax().is_immediate());
+      if (is_claim || starts_receive || verb == Verb::sendrecv) --unclaimed[rank];
+    }
+  }
+  for (const std::int64_t messages : unclaimed) trace.undefined_source_is_null.push_back(messages <= 0);
+}
+
+inline Trace finish_trace(std::shared_ptr<TraceData> trace, std::string_view name) {
+  trace->spool.finish();
+  trace->ranks = std::max(trace->spool.ranks(), trace->files.size());
+  const std::size_t active = trace->spool.ranks_with_records();
+  if (active == 0) throw_input_error(name, " holds no action");
+  if (trace->ranks > 2 * active + 65536) {
+    throw_input_error(name, " has a line for rank ", trace->ranks - 1, ", but lines for only ", active, " ranks");
+  }
+  if (active < trace->ranks) {
+    trace->remarks.add(concat(name, ": ", trace->ranks - active, " of its ", trace->ranks, " ranks have no line"));
+  }
+  if (trace->has_undefined_source) resolve_undefined_sources(*trace);
+  return Trace{std::move(trace)};
+}
+
+inline void parse_listed_files(TraceData& trace, TextBlocks& text, const TraceIndex& index) {
+  TraceParser parser{trace};
+  for (std::size_t entry = 0; entry < index.size(); ++entry) {
+    parser.begin_file(index.open(entry, text, trace.remarks), index.size() == 1 ? TraceParser::all_ranks : entry);
+    for (std::string_view block = text.next(); !block.empty(); block = text.next()) parser.parse(block);
+    if (parser.taken_lines == 0 && parser.skipped_lines > 0) {
+      throw_input_error(index.where(entry), ": ", trace.files.back(), " has no line for rank ", entry,
+                        "; an index lists the traces in the order of their ranks");
+    }
+  }
+  trace.is_from_simgrid = !trace.is_recording && index.is_from_simgrid();
+}
+
+}  // namespace detail::ti
+
+/// Reads a trace of all the ranks, or an index that lists one such trace or one for each rank. Throws InputError.
+inline Trace load_trace(const std::string& path, std::size_t memory_budget = detail::RankSpool::default_budget) {
+  using namespace detail::ti;
+  auto trace = std::make_shared<TraceData>(memory_budget);
+  detail::TextBlocks text;
+  if (!text.open(path)) throw_input_error("cannot read ", path, ": ", detail::TextBlocks::reason());
+  // Until the first line that says something, either reading holds.
+  TraceParser parser{*trace};
+  TraceIndex index{path};
+  parser.begin_file(path);
+  std::string_view block = text.next();
+  for (; !block.empty() && first_statement(block).empty(); block = text.next()) {
+    parser.parse(block);
+    index.parse(block);
+  }
+  if (block.empty() || is_action(first_statement(block))) {
+    for (; !block.empty(); block = text.next()) parser.parse(block);
+    trace->is_from_simgrid = !trace->is_recording && is_named_by_simgrid(path);
+  } else {
+    for (; !block.empty(); block = text.next()) index.parse(block);
+    index.finish();
+    trace->files.clear();
+    parse_listed_files(*trace, text, index);
+  }
+  return finish_trace(std::move(trace), path);
+}
+
+/// The same for the text of a trace. `name` stands for its file in messages.
+inline Trace parse_trace(std::string_view text, const std::string& name = "trace",
+                         std::size_t memory_budget = detail::RankSpool::default_budget) {
+  auto trace = std::make_shared<detail::ti::TraceData>(memory_budget);
+  detail::ti::TraceParser parser{*trace};
+  parser.begin_file(name);
+  text = detail::TextBlocks::without_byte_order_mark(text, name);
+  const std::size_t whole_lines = text.rfind('\n') + 1;
+  parser.parse(text.substr(0, whole_lines));
+  parser.parse(std::string{text.substr(whole_lines)} + '\n');
+  return detail::ti::finish_trace(std::move(trace), name);
+}
+
+}  // namespace smpisim
