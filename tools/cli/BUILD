@@ -48,9 +48,11 @@ cc_binary(
     srcs = [
         "main.cpp",
         "options_command.cpp",
+        "replay_command.cpp",
     ],
     deps = [
         ":flags",
         ":session",
+        "//:replay",
     ],
 )

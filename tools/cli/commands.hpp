@@ -3,14 +3,23 @@
 
 #include <array>
 #include <memory>
+#include <string>
 
 #include "tools/cli/command.hpp"
 
 namespace smpisim::cli {
 
+struct SessionFlags;
+
+std::unique_ptr<Command> make_replay_command();
 std::unique_ptr<Command> make_options_command();
 
+/// What `smpisim replay` does once its flags are read.
+int replay_trace_file(const SessionFlags& flags, const std::string& path);
+
 inline constexpr auto commands = std::to_array<CommandEntry>({
+    {"replay", "[flags] TRACE", "Replay a time-independent trace, or an index of them",
+     "smpisim replay -platform cluster.xml --json result.json trace.txt", make_replay_command},
     {"options", "[flags] [WORD]", "List the options of --cfg, with their defaults", "smpisim options thresh",
      make_options_command},
 });

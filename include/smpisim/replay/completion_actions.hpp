@@ -27,7 +27,13 @@ inline std::uint32_t find_request(Player& player) {
   }
   // The wait for a `Start` line's receive gives the source, which that line could not.
   if (player.has_sourceless_start) found = player.requests.find({any_source, name.destination, name.tag});
-  if (found != OpenRequests::none || player.may_have_waited_early) return found;
+  if (found != OpenRequests::none || player.early_completion == EarlyCompletion::by_test) return found;
+  if (player.early_completion == EarlyCompletion::by_unnamed_wait) {
+    player.stage.remark(
+        "this request is not under way, so the line does nothing; an earlier line such as waitall, "
+        "which does not say which requests it meant, may have taken it");
+    return found;
+  }
   if (player.requests.size() == 0) action.reject("this rank has no request under way");
   player.stage.remark("no request under way has this source, destination and tag, so the line does nothing");
   return found;
@@ -51,9 +57,10 @@ inline void wait_for_all(Player& player) {
 inline void play_wait_all(Player& player) {
   const Action& action = player.stage.action;
   if (action.size() > 0 && action[0] < static_cast<double>(player.requests.size())) {
-    player.stage.remark("this waitall was given fewer requests than are under way and does not say which; all are awaited");
+    player.stage.remark(
+        "this waitall was given fewer requests than are under way and does not say which; all are awaited");
   }
-  player.may_have_waited_early = true;
+  player.early_completion = EarlyCompletion::by_unnamed_wait;
   wait_for_all(player);
 }
 
@@ -61,11 +68,12 @@ inline Task<> test_one(Player& player, std::uint32_t position) {
   const std::optional<Status> status = co_await player.self.test(player.requests[position], player.where);
   if (!status) co_return;
   player.requests.take(position).detach();
-  player.may_have_waited_early = true;
+  player.early_completion = EarlyCompletion::by_test;
 }
 
 inline void play_test(Player& player) {
-  if (const std::uint32_t found = find_request(player); found != OpenRequests::none) player.start(test_one(player, found));
+  if (const std::uint32_t found = find_request(player); found != OpenRequests::none)
+    player.start(test_one(player, found));
 }
 
 inline Task<> complete_some(Rank& self, Verb verb, std::span<Request> requests, Location where) {
@@ -104,8 +112,9 @@ inline Task<> complete_among_listed(Player& player, Verb verb) {
 
 inline void play_complete_some(Player& player) {
   const Verb verb = player.stage.action.verb();
-  player.may_have_waited_early = true;
-  if (verb != Verb::wait_any && player.stage.action.size() > 0) return player.start(complete_among_listed(player, verb));
+  player.early_completion = EarlyCompletion::by_unnamed_wait;
+  if (verb != Verb::wait_any && player.stage.action.size() > 0)
+    return player.start(complete_among_listed(player, verb));
   player.stage.remark("SimGrid does not record which requests this call was given, so all under way are taken");
   player.start(complete_among_all(player, verb));
 }

@@ -54,14 +54,16 @@ inline void play_send(Player& player) {
   const SendMode mode = action.syntax().mode;
   if (!action.syntax().is_immediate()) {
     if (mode == SendMode::standard) return player.start(comm.send(data, to, tag, where));
-    return player.start(mode == SendMode::buffered ? comm.bsend(data, to, tag, where) : comm.ssend(data, to, tag, where));
+    return player.start(mode == SendMode::buffered ? comm.bsend(data, to, tag, where)
+                                                   : comm.ssend(data, to, tag, where));
   }
   const RequestName name{comm.rank(), source_in(action, 0), action.integer(1)};
   if (action.is(Key::persistent)) {
     return player.start(start_persistent(player.self, comm.send_init(data, to, tag, mode, where), where), name);
   }
   if (mode == SendMode::standard) return player.start(comm.isend(data, to, tag, where), name);
-  player.start(mode == SendMode::buffered ? comm.ibsend(data, to, tag, where) : comm.issend(data, to, tag, where), name);
+  player.start(mode == SendMode::buffered ? comm.ibsend(data, to, tag, where) : comm.issend(data, to, tag, where),
+               name);
 }
 
 inline Task<Status> probe_and_recv(Comm comm, int source, int tag, Location where) {
@@ -78,12 +80,14 @@ inline Task<Request> probe_and_irecv(Comm comm, int source, int tag, Location wh
   const std::vector<bool>& is_null = player.stage.trace.undefined_source_is_null;
   const auto rank = static_cast<std::size_t>(player.world.rank());
   if (rank < is_null.size() && is_null[rank]) {
-    player.stage.remark("SimGrid writes -333 for MPI_ANY_SOURCE and for MPI_PROC_NULL; it is taken as MPI_PROC_NULL "
-                        "where no message is left over for it");
+    player.stage.remark(
+        "SimGrid writes -333 for MPI_ANY_SOURCE and for MPI_PROC_NULL; it is taken as MPI_PROC_NULL "
+        "where no message is left over for it");
     return proc_null;
   }
-  player.stage.remark("SimGrid writes -333 for MPI_ANY_SOURCE and for MPI_PROC_NULL; it is taken as MPI_ANY_SOURCE "
-                      "where messages are left over for it");
+  player.stage.remark(
+      "SimGrid writes -333 for MPI_ANY_SOURCE and for MPI_PROC_NULL; it is taken as MPI_ANY_SOURCE "
+      "where messages are left over for it");
   return any_source;
 }
 
@@ -132,11 +136,13 @@ inline void play_start(Player& player) {
   const Location where = player.where;
   if (to != comm.rank()) {
     Request send = comm.send_init(data, to, tag, SendMode::standard, where);
-    return player.start(start_persistent(player.self, std::move(send), where), {comm.rank(), source_in(action, 0), tag});
+    return player.start(start_persistent(player.self, std::move(send), where),
+                        {comm.rank(), source_in(action, 0), tag});
   }
   player.stage.remark("SimGrid does not record the source of a persistent receive, so any source is taken");
   player.has_sourceless_start = true;
-  player.start(start_persistent(player.self, comm.recv_init(data, any_source, tag, where), where), {any_source, to, tag});
+  player.start(start_persistent(player.self, comm.recv_init(data, any_source, tag, where), where),
+               {any_source, to, tag});
 }
 
 }  // namespace smpisim::detail::ti

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <unordered_map>
@@ -60,6 +61,9 @@ struct RareState {
   std::unordered_map<int, Comm> communicators;
 };
 
+/// What last completed requests that a later `wait` may still name.
+enum class EarlyCompletion : std::uint8_t { none, by_test, by_unnamed_wait };
+
 class Player {
  public:
   Player(Stage& shared, Rank& own_rank)
@@ -114,10 +118,10 @@ class Player {
   Task<Request> request_task;
   RequestName request_name{};
 
-  bool uses_source_lines = false;     ///< `where` follows the `location` lines
-  bool may_have_waited_early = false;  ///< an earlier line has completed requests without naming them
+  bool uses_source_lines = false;  ///< `where` follows the `location` lines
+  EarlyCompletion early_completion = EarlyCompletion::none;
   bool has_sourceless_start = false;
-  bool is_gathering = false;          ///< `awaited` is being filled, by `wait` lines that end in more=1
+  bool is_gathering = false;  ///< `awaited` is being filled, by `wait` lines that end in more=1
   OpenRequests requests;
   std::vector<Request> awaited;
 

@@ -45,8 +45,9 @@ inline void play_action(Player& player) {
     case Verb::start:
       return play_start(player);
     case Verb::start_all:
-      player.may_have_waited_early = true;
-      return stage.remark("SimGrid does not record what Startall started, so those messages are missing from the result");
+      player.early_completion = EarlyCompletion::by_unnamed_wait;
+      return stage.remark(
+          "SimGrid does not record what Startall started, so those messages are missing from the result");
     case Verb::wait:
       return play_wait(player);
     case Verb::test:

@@ -19,11 +19,15 @@ inline constexpr int version = 1;
 inline constexpr int undefined_rank = -333;
 
 /// The bytes of each datatype code, from 0.
+// clang-format off
 inline constexpr std::array<std::uint8_t, 60> type_sizes{
-    8, 4, 1, 2, 8, 4,  1,  8, 1, 1, 2,  4,  8, 8, 16, 4, 1,  1,  2, 4, 8, 1, 2,  4,  8, 8,  16, 32, 8, 8,
+    8, 4, 1, 2, 8, 4, 1, 8, 1, 1, 2, 4, 8, 8, 16, 4, 1, 1, 2, 4, 8, 1, 2, 4, 8, 8, 16, 32, 8, 8,
     8, 16, 16, 8, 8, 8, 16, 16, 4, 4, 8, 16, 8, 16, 16, 4, 2, 4, 8, 16, 32, 1, 8, 16, 32, 0, 0, 1, 8, 8};
+// clang-format on
 inline constexpr int byte_code = 6;
 inline constexpr int derived_code = -1;
+
+// clang-format off
 
 enum class Verb : std::uint8_t {
   // Local
@@ -51,6 +55,8 @@ enum class Key : std::uint8_t {
 inline constexpr auto key_names = std::to_array<std::string_view>({
     "req", "more", "source", "tag", "room", "cancelled", "persistent", "exact", "wtime", "host", "comm", "made",
     "element", "relement", "inplace", "op", "win"});
+
+// clang-format on
 
 enum class Form : bool { blocking, immediate };
 

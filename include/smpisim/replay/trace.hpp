@@ -51,8 +51,8 @@ inline void resolve_undefined_sources(TraceData& trace) {
       const bool starts_receive = verb == Verb::start && action[0] == static_cast<double>(rank);
       if (verb == Verb::send || (verb == Verb::start && !starts_receive)) count_send(action[0]);
       if (verb == Verb::sendrecv) count_send(action[1]);
-      const bool is_claim =
-          verb == Verb::recv && action[0] != proc_null && (action[0] != undefined_rank || !action.syntax().is_immediate());
+      const bool is_claim = verb == Verb::recv && action[0] != proc_null &&
+                            (action[0] != undefined_rank || !action.syntax().is_immediate());
       if (is_claim || starts_receive || verb == Verb::sendrecv) --unclaimed[rank];
     }
   }

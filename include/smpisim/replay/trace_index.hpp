@@ -40,7 +40,9 @@ inline bool is_action(std::string_view line) {
 }
 
 /// SimGrid names a rank's trace WALLCLOCK_rank-N.txt.
-inline bool is_named_by_simgrid(std::string_view path) { return path.find("_rank-", path.rfind('/') + 1) < path.size(); }
+inline bool is_named_by_simgrid(std::string_view path) {
+  return path.find("_rank-", path.rfind('/') + 1) < path.size();
+}
 
 class TraceIndex {
  public:
@@ -102,8 +104,8 @@ class TraceIndex {
   }
 
   static bool is_another_file(const std::string& path, const std::string& than) {
-    struct stat one {};
-    struct stat other {};
+    struct stat one{};
+    struct stat other{};
     return ::stat(path.c_str(), &one) == 0 && ::stat(than.c_str(), &other) == 0 &&
            (one.st_ino != other.st_ino || one.st_dev != other.st_dev);
   }

@@ -27,10 +27,10 @@ struct TraceData {
   std::deque<std::string> files;  ///< one for all the ranks, or one for each
   std::deque<std::string> words;  ///< the names in `location` and `migrate` lines, which hold their indices
   std::size_t default_type_size = 1;
-  bool is_recording = false;         ///< written by smpisim
-  bool is_from_simgrid = false;      ///< its files are named as SimGrid's writer names them
+  bool is_recording = false;     ///< written by smpisim
+  bool is_from_simgrid = false;  ///< its files are named as SimGrid's writer names them
   bool has_one_sided = false;
-  bool has_undefined_source = false;  ///< some irecv is from -333
+  bool has_undefined_source = false;           ///< some irecv is from -333
   std::vector<bool> undefined_source_is_null;  ///< by rank, if so
   Remarks remarks;
 };
@@ -158,7 +158,8 @@ class TraceParser {
       return false;
     }
     if (pack_number(word)) return true;
-    if (!syntax.takes_anything()) reject(quoted(word), " is not a number; the fields of ", syntax.name, " are: ", syntax.fields);
+    if (!syntax.takes_anything())
+      reject(quoted(word), " is not a number; the fields of ", syntax.name, " are: ", syntax.fields);
     return false;
   }
 
