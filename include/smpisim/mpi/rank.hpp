@@ -27,6 +27,7 @@ inline constexpr CallType wait_all{"waitall", CallFamily::completion};
 inline constexpr CallType wait_any{"waitany", CallFamily::completion};
 inline constexpr CallType wait_some{"waitsome", CallFamily::completion};
 inline constexpr CallType test{"test", CallFamily::completion};
+inline constexpr CallType request_get_status{"request_get_status", CallFamily::completion};
 inline constexpr CallType test_all{"testall", CallFamily::completion};
 inline constexpr CallType test_any{"testany", CallFamily::completion};
 inline constexpr CallType test_some{"testsome", CallFamily::completion};
@@ -84,6 +85,12 @@ class Rank : public Caller {
   /// Empty if the request is still under way.
   Task<std::optional<Status>> test(Request& request, Location where = Location::current()) {
     return call({&calls::test, where}, detail::test(*this, request), Requests{&request, 1});
+  }
+
+  /// A test that does not complete the request. Once it gives true, `request.status()` is final.
+  Task<bool> is_done(Request& request, Location where = Location::current()) {
+    const Requests one{&request, 1};
+    return call({&calls::request_get_status, where}, detail::look_at_each(*this, one), one);
   }
 
   /// Completes all the requests, or none.

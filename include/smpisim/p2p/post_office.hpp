@@ -2,7 +2,7 @@
 // time.
 //
 // A payload is copied once, when its send and its receive meet: neither rank may look at its buffer before its request
-// completes. Only a detached send that is completed before then needs a second copy.
+// completes. Only a send that is completed or let go before then needs a second copy.
 #pragma once
 
 #include <cstddef>
@@ -150,11 +150,11 @@ class PostOffice : public Machine {
     if (!transfer.is_eager || transfer.has_arrived) let_go(transfer);
   }
 
-  /// Ends a request's hold. The message goes on, and unless the send was complete, so does the use of the buffer.
+  /// Ends a request's hold. The message goes on, but only a receive goes on using its buffer.
   void release(Pending& side) {
     notify(&MessageObserver::on_release, side);
     Transfer& transfer = Transfer::of(side);
-    if (side.kind == Pending::Kind::send && side.done && !transfer.is_matched) stash(transfer);
+    if (side.kind == Pending::Kind::send && !transfer.is_matched) stash(transfer);
     let_go(transfer);
   }
 

@@ -14,6 +14,15 @@ namespace smpisim {
 
 class Request;
 
+/// A receive that was completed, but whose message was truncated or lost.
+struct ReceiveError : UsageError {
+  ReceiveError(const std::string& message, Misuse rule, const Status& received, const Request& completed)
+      : UsageError{message, rule}, status{received}, request{&completed} {}
+
+  Status status;
+  const Request* request;  ///< to tell which of several it was; it may be gone by now
+};
+
 namespace detail {
 
 /// A task that runs beside its rank: a non-blocking collective, for one.
@@ -96,7 +105,7 @@ class [[nodiscard("a request must be waited for")]] Request {
       pending->owner->post_office().cancel(*pending);
   }
 
-  /// Lets the operation finish on its own, as MPI_Request_free does. Its buffer must live until then.
+  /// Lets the operation finish on its own, as MPI_Request_free does. A receive's buffer must live until then.
   void detach() {
     if (Pending* pending = take_active()) release(*pending);
     *this = {};
@@ -109,10 +118,7 @@ class [[nodiscard("a request must be waited for")]] Request {
     if (pending->kind == Pending::Kind::background) return static_cast<const detail::Background&>(*pending).status;
     const Transfer& transfer = Transfer::of(*pending);
     if (pending->kind == Pending::Kind::send || transfer.is_cancelled) return {.cancelled = transfer.is_cancelled};
-    return {.source = transfer.envelope.source,
-            .tag = transfer.envelope.tag,
-            .bytes = std::min(transfer.bytes, transfer.room),
-            .truncated = transfer.bytes > transfer.room};
+    return received(transfer);
   }
 
   /// Retires an operation that is done and whose fee is paid. Throws UsageError if its message did not fit or was lost.
@@ -131,6 +137,13 @@ class [[nodiscard("a request must be waited for")]] Request {
  private:
   Pending* take_active() { return std::exchange(is_persistent() ? persistent().started : pending_, nullptr); }
 
+  static Status received(const Transfer& transfer) {
+    return {.source = transfer.envelope.source,
+            .tag = transfer.envelope.tag,
+            .bytes = std::min(transfer.bytes, transfer.room),
+            .truncated = transfer.bytes > transfer.room};
+  }
+
   static void release(Pending& pending) {
     if (pending.kind == Pending::Kind::background) [[unlikely]] {
       return release_background(static_cast<detail::Background&>(pending));
@@ -147,14 +160,15 @@ class [[nodiscard("a request must be waited for")]] Request {
       task.is_let_go = true;
   }
 
-  [[noreturn, gnu::cold, gnu::noinline]] static void reject(Pending& receive) {
+  [[noreturn, gnu::cold, gnu::noinline]] void reject(Pending& receive) const {
     const Transfer& transfer = Transfer::of(receive);
     const bool is_lost = transfer.is_lost;
     const std::string message = concat(
         receive.owner->post_office().whereabouts(*receive.owner), ": ", detail::describe(receive), " met a message ",
         is_lost ? "whose request the sender destroyed" : concat("of ", transfer.bytes, " bytes, which is truncated"));
+    const Status status = received(transfer);
     release(receive);
-    throw UsageError{message, is_lost ? Misuse::request : Misuse::truncation};
+    throw ReceiveError{message, is_lost ? Misuse::request : Misuse::truncation, status, *this};
   }
 
   [[gnu::cold, gnu::noinline]] static void drop(Pending& pending) {
