@@ -27,12 +27,14 @@ cc_library(
     srcs = [
         "json.cpp",
         "observers.cpp",
+        "progress.cpp",
         "session.cpp",
         "session_flags.cpp",
         "setup.cpp",
         "summary.cpp",
     ],
     hdrs = [
+        "progress.hpp",
         "session.hpp",
         "setup.hpp",
     ],
@@ -49,10 +51,12 @@ cc_binary(
         "main.cpp",
         "options_command.cpp",
         "replay_command.cpp",
+        "run_command.cpp",
     ],
     deps = [
         ":flags",
         ":session",
         "//:replay",
+        "//tools/runtime:launch",
     ],
 )

@@ -76,6 +76,8 @@ void print_version() { print_output(concat("smpisim ", version, '\n')); }
 int report_current_exception() {
   try {
     throw;
+  } catch (const Interrupted& interruption) {
+    return fail(interruption.what(), status_interrupted);
   } catch (const Deadlock& deadlock) {
     return fail(deadlock.what(), status_deadlock);
   } catch (const Error& error) {

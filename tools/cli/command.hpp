@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -14,6 +15,12 @@ inline constexpr int status_done = 0;
 inline constexpr int status_failed = 1;  ///< for a cause that is not the user's input, such as want of memory
 inline constexpr int status_bad_input = 2;
 inline constexpr int status_deadlock = 3;
+inline constexpr int status_interrupted = 130;
+
+/// Ctrl-C; the text says where the ranks were.
+struct Interrupted : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 struct Flag {
   /// As the help shows them: "-np,-n" or "--json". Each is accepted with one dash or two. No dash makes an argument.

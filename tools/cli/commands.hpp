@@ -12,12 +12,15 @@ namespace smpisim::cli {
 struct SessionFlags;
 
 std::unique_ptr<Command> make_replay_command();
+std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_options_command();
 
 /// What `smpisim replay` does once its flags are read.
 int replay_trace_file(const SessionFlags& flags, const std::string& path);
 
 inline constexpr auto commands = std::to_array<CommandEntry>({
+    {"run", "[flags] PROGRAM [ARGUMENT...]", "Simulate a program built with smpisim-cc or smpisim-c++",
+     "smpisim run -np 512 ./app", make_run_command},
     {"replay", "[flags] TRACE", "Replay a time-independent trace, or an index of them",
      "smpisim replay -platform cluster.xml --json result.json trace.txt", make_replay_command},
     {"options", "[flags] [WORD]", "List the options of --cfg, with their defaults", "smpisim options thresh",

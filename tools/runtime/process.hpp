@@ -161,6 +161,19 @@ template <class T>
   return task.result();
 }
 
+/// Lives while a binding does work of the simulator's outside a task, such as reading the meter. No rank is running
+/// meanwhile, so libc's clocks are the real ones.
+class OutsideRank {
+ public:
+  OutsideRank() = default;
+  OutsideRank(const OutsideRank&) = delete;
+  OutsideRank& operator=(const OutsideRank&) = delete;
+  ~OutsideRank() { detail::running = interrupted_; }
+
+ private:
+  Process* interrupted_ = std::exchange(detail::running, nullptr);
+};
+
 /// Lives while a task calls a function of the program, such as a reduction operator, and makes `process` the running
 /// one. That function may make local calls but not block. A function that a binding calls itself needs none of this.
 class Callback {

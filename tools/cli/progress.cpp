@@ -1,0 +1,107 @@
+#include "tools/cli/progress.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <ctime>
+#include <string_view>
+
+#include "smpisim/mpi/deadlock_report.hpp"
+#include "tools/cli/session.hpp"
+
+namespace smpisim::cli {
+namespace {
+
+constexpr itimerspec progress_ticks{.it_interval = {0, 250'000'000}, .it_value = {2, 0}};
+constexpr itimerspec impatient_ticks{.it_interval = {0, 100'000'000}, .it_value = {0, 300'000'000}};
+constexpr int most_impatient_ticks = 30;
+
+/// Signal handlers can reach nothing else.
+struct {
+  World* world = nullptr;
+  void (*break_in)(World&) = nullptr;
+  timer_t timer{};
+  std::chrono::steady_clock::time_point start;
+  struct sigaction earlier_interrupt{};
+  volatile std::sig_atomic_t wants_attention = 0;
+  volatile std::sig_atomic_t interrupted = 0;
+  int ticks_since_interrupt = 0;
+  bool line_is_shown = false;
+} watch;
+
+void write_to_terminal(std::string_view text) {
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+}
+
+void on_interrupt(int /*signal*/) {
+  if (watch.interrupted == 0) timer_settime(watch.timer, 0, &impatient_ticks, nullptr);
+  watch.interrupted = 1;
+  watch.wants_attention = 1;
+}
+
+void on_tick(int /*signal*/) {
+  watch.wants_attention = 1;
+  if (watch.interrupted == 0 || watch.world->is_halted()) return;
+  if (watch.break_in != nullptr) watch.break_in(*watch.world);
+  if (++watch.ticks_since_interrupt < most_impatient_ticks) return;
+  write_to_terminal("smpisim: interrupted\n");
+  std::_Exit(status_interrupted);
+}
+
+void handle(int signal, void (*handler)(int), struct sigaction* earlier) {
+  struct sigaction action{};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  sigaction(signal, &action, earlier);
+}
+
+[[gnu::cold]] void attend(World& world) {
+  watch.wants_attention = 0;
+  if (watch.interrupted != 0) return world.fail(std::make_exception_ptr(Interrupted{describe_interruption(world)}));
+  const pid_t foreground = tcgetpgrp(STDERR_FILENO);
+  if (foreground > 0 && foreground != getpgrp()) return;
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - watch.start;
+  write_to_terminal(fmt::format("\rsmpisim: {} simulated, {} messages, after {:.0f} s\x1b[K",
+                                duration_text(world.now()), world.messages_sent(), elapsed.count()));
+  watch.line_is_shown = true;
+}
+
+}  // namespace
+
+ProgressWatch::ProgressWatch(World& world, void (*break_in)(World&)) {
+  watch.world = &world;
+  watch.break_in = break_in;
+  watch.start = std::chrono::steady_clock::now();
+  sigevent tick{};
+  tick.sigev_notify = SIGEV_SIGNAL;
+  tick.sigev_signo = SIGRTMIN;
+  timer_create(CLOCK_MONOTONIC, &tick, &watch.timer);
+  handle(SIGRTMIN, on_tick, nullptr);
+  handle(SIGINT, on_interrupt, &watch.earlier_interrupt);
+  if (watch.earlier_interrupt.sa_handler == SIG_IGN) sigaction(SIGINT, &watch.earlier_interrupt, nullptr);
+  if (isatty(STDERR_FILENO) != 0) timer_settime(watch.timer, 0, &progress_ticks, nullptr);
+  world.at_each_instant([&world] {
+    if (watch.wants_attention != 0) attend(world);
+  });
+}
+
+ProgressWatch::~ProgressWatch() {
+  sigaction(SIGINT, &watch.earlier_interrupt, nullptr);
+  timer_delete(watch.timer);
+  erase_progress_line();
+}
+
+std::string describe_interruption(const World& world) {
+  std::string ranks = describe_ranks(world);
+  if (!ranks.empty()) ranks.pop_back();
+  return fmt::format("interrupted at {} of simulated time; the latest calls were:\n{}", duration_text(world.now()),
+                     ranks);
+}
+
+void erase_progress_line() {
+  if (std::exchange(watch.line_is_shown, false)) write_to_terminal("\r\x1b[K");
+}
+
+}  // namespace smpisim::cli
