@@ -8,7 +8,7 @@
 #include <ctime>
 #include <string_view>
 
-#include "smpisim/mpi/deadlock_report.hpp"
+#include "smpisim/mpi/simulation_base.hpp"
 #include "tools/cli/session.hpp"
 
 namespace smpisim::cli {
@@ -21,7 +21,7 @@ constexpr int most_impatient_ticks = 30;
 /// Signal handlers can reach nothing else.
 struct {
   World* world = nullptr;
-  void (*break_in)(World&) = nullptr;
+  Workload* workload = nullptr;
   timer_t timer{};
   std::chrono::steady_clock::time_point start;
   struct sigaction earlier_interrupt{};
@@ -43,8 +43,8 @@ void on_interrupt(int /*signal*/) {
 
 void on_tick(int /*signal*/) {
   watch.wants_attention = 1;
-  if (watch.interrupted == 0 || watch.world->is_halted()) return;
-  if (watch.break_in != nullptr) watch.break_in(*watch.world);
+  if (watch.interrupted == 0 || watch.world == nullptr || watch.world->is_halted()) return;
+  watch.workload->break_in(*watch.world);
   if (++watch.ticks_since_interrupt < most_impatient_ticks) return;
   write_to_terminal("smpisim: interrupted\n");
   std::_Exit(status_interrupted);
@@ -68,29 +68,46 @@ void handle(int signal, void (*handler)(int), struct sigaction* earlier) {
   watch.line_is_shown = true;
 }
 
+class ProgressWatch final : public Participant {
+ public:
+  explicit ProgressWatch(Workload& workload) { watch.workload = &workload; }
+  ProgressWatch(const ProgressWatch&) = delete;
+  ProgressWatch& operator=(const ProgressWatch&) = delete;
+  ~ProgressWatch() override { stop(); }
+
+  void join(SimulationBase& simulation, const Setup& /*setup*/) override {
+    World& world = simulation.world();
+    watch.world = &world;
+    watch.start = std::chrono::steady_clock::now();
+    sigevent tick{};
+    tick.sigev_notify = SIGEV_SIGNAL;
+    tick.sigev_signo = SIGRTMIN;
+    timer_create(CLOCK_MONOTONIC, &tick, &watch.timer);
+    handle(SIGRTMIN, on_tick, nullptr);
+    handle(SIGINT, on_interrupt, &watch.earlier_interrupt);
+    if (watch.earlier_interrupt.sa_handler == SIG_IGN) sigaction(SIGINT, &watch.earlier_interrupt, nullptr);
+    if (isatty(STDERR_FILENO) != 0) timer_settime(watch.timer, 0, &progress_ticks, nullptr);
+    world.at_each_instant([&world] {
+      if (watch.wants_attention != 0) attend(world);
+    });
+  }
+
+  void finish(Results& /*results*/, bool /*completed*/) override { stop(); }
+
+ private:
+  static void stop() {
+    if (watch.world == nullptr) return;
+    sigaction(SIGINT, &watch.earlier_interrupt, nullptr);
+    timer_delete(watch.timer);
+    watch.world = nullptr;
+    erase_progress_line();
+  }
+};
+
 }  // namespace
 
-ProgressWatch::ProgressWatch(World& world, void (*break_in)(World&)) {
-  watch.world = &world;
-  watch.break_in = break_in;
-  watch.start = std::chrono::steady_clock::now();
-  sigevent tick{};
-  tick.sigev_notify = SIGEV_SIGNAL;
-  tick.sigev_signo = SIGRTMIN;
-  timer_create(CLOCK_MONOTONIC, &tick, &watch.timer);
-  handle(SIGRTMIN, on_tick, nullptr);
-  handle(SIGINT, on_interrupt, &watch.earlier_interrupt);
-  if (watch.earlier_interrupt.sa_handler == SIG_IGN) sigaction(SIGINT, &watch.earlier_interrupt, nullptr);
-  if (isatty(STDERR_FILENO) != 0) timer_settime(watch.timer, 0, &progress_ticks, nullptr);
-  world.at_each_instant([&world] {
-    if (watch.wants_attention != 0) attend(world);
-  });
-}
-
-ProgressWatch::~ProgressWatch() {
-  sigaction(SIGINT, &watch.earlier_interrupt, nullptr);
-  timer_delete(watch.timer);
-  erase_progress_line();
+std::unique_ptr<Participant> make_progress_watch(Workload& workload) {
+  return std::make_unique<ProgressWatch>(workload);
 }
 
 std::string describe_interruption(const World& world) {

@@ -1,6 +1,7 @@
 // What a long run shows and how it is cut short: a line of progress on a terminal, and on Ctrl-C where the ranks were.
 #pragma once
 
+#include <memory>
 #include <string>
 
 namespace smpisim {
@@ -9,15 +10,11 @@ class World;
 
 namespace smpisim::cli {
 
-/// At most one exists at a time. Ctrl-C makes the run throw Interrupted when the clock is next about to move.
-class ProgressWatch {
- public:
-  /// If the clock does not move soon after Ctrl-C, `break_in` is called from a signal handler, again and again.
-  explicit ProgressWatch(World& world, void (*break_in)(World&) = nullptr);
-  ProgressWatch(const ProgressWatch&) = delete;
-  ProgressWatch& operator=(const ProgressWatch&) = delete;
-  ~ProgressWatch();
-};
+class Participant;
+class Workload;
+
+/// At most one is in a run at a time. Ctrl-C makes the run throw Interrupted when the clock is next about to move.
+std::unique_ptr<Participant> make_progress_watch(Workload& workload);
 
 std::string describe_interruption(const World& world);
 

@@ -1,9 +1,11 @@
 #include "tools/cli/session.hpp"
 
 #include <optional>
+#include <tuple>
 
 #include "smpisim/mpi/simulation.hpp"
 #include "smpisim/trace/output_file.hpp"
+#include "tools/cli/progress.hpp"
 
 namespace smpisim::cli {
 
@@ -12,7 +14,7 @@ std::unique_ptr<SimulationBase> make_simulation(const Setup& setup) {
 }
 
 Results simulate(const Setup& setup, Workload& workload, const std::vector<std::unique_ptr<Participant>>& observers) {
-  const std::unique_ptr<SimulationBase> simulation = make_simulation(setup);
+  std::unique_ptr<SimulationBase> simulation = make_simulation(setup);
   Results results;
   results.notes = setup.notes;
   results.warnings = setup.warnings;
@@ -31,13 +33,16 @@ Results simulate(const Setup& setup, Workload& workload, const std::vector<std::
     throw;
   }
   finish(true);
+  if (workload.ends_process()) std::ignore = simulation.release();
   return results;
 }
 
 int run_session(const SessionFlags& flags, const Setup& setup, Workload& workload) {
   std::optional<OutputFile> json;
   if (!flags.json.empty()) json.emplace(flags.json);
-  const Results results = simulate(setup, workload, make_observers(flags, setup));
+  std::vector<std::unique_ptr<Participant>> observers = make_observers(flags, setup);
+  observers.insert(observers.begin(), make_progress_watch(workload));
+  const Results results = simulate(setup, workload, observers);
   print_summary(flags, setup, results);
   if (json) {
     json->write(results_as_json(setup, results));

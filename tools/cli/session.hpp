@@ -11,7 +11,8 @@
 
 namespace smpisim {
 class SimulationBase;
-}
+class World;
+}  // namespace smpisim
 
 namespace smpisim::cli {
 
@@ -43,6 +44,10 @@ class Workload : public Participant {
  public:
   /// How computation became simulated time, for the summary. The default describes Config::compute.
   [[nodiscard]] virtual std::string charging(const Setup& setup) const;
+  /// Called from a signal handler, again and again, if the clock does not move soon after Ctrl-C.
+  virtual void break_in(World& /*world*/) {}
+  /// Whether the process ends with this run, so that a large simulation need not be taken apart.
+  [[nodiscard]] virtual bool ends_process() const { return false; }
 };
 
 /// With the counters and the collective algorithms that the options name.

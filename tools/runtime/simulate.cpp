@@ -68,16 +68,6 @@ void allow_many_open_files() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-/// Ctrl-C has found a rank that makes no MPI call.
-void break_into_rank(World& world) {
-  const Process* process = running_process();
-  if (process == nullptr) return;
-  cli::erase_progress_line();
-  dprintf(STDERR_FILENO, "smpisim: rank %d was running its own code\n", process->index());
-  print_call_stack();
-  stop_run(cli::status_interrupted, cli::describe_interruption(world));
-}
-
 class ProgramWorkload final : public cli::Workload {
  public:
   ProgramWorkload(const Program& program, Entry entry) : program_{program}, entry_{entry} {}
@@ -86,13 +76,11 @@ class ProgramWorkload final : public cli::Workload {
     simulation.launch(setup.ranks, [](Rank& rank) { return Job::instance()->run(rank, rank.id()); }, setup.placement);
     new Job{program_, entry_, static_cast<std::size_t>(setup.ranks), stack_bytes(setup.config)};
     simulation.world().set_resolver([](const void* address) { return resolve_location(Location::of_code(address)); });
-    watch_.emplace(simulation.world(), break_into_rank);
     allow_many_open_files();
     report_crashes();
   }
 
   void finish(cli::Results& results, bool completed) override {
-    watch_.reset();
     flush_all_output();
     leave_surroundings();
     const Job& job = *Job::instance();
@@ -103,6 +91,17 @@ class ProgramWorkload final : public cli::Workload {
       results.warnings.emplace_back(job.failure()->what());
     }
   }
+
+  void break_in(World& world) override {
+    const Process* process = running_process();
+    if (process == nullptr) return;
+    cli::erase_progress_line();
+    dprintf(STDERR_FILENO, "smpisim: rank %d was running its own code\n", process->index());
+    print_call_stack();
+    stop_run(cli::status_interrupted, cli::describe_interruption(world));
+  }
+
+  [[nodiscard]] bool ends_process() const override { return true; }
 
  private:
   void add_remarks_on_program(cli::Results& results) const {
@@ -125,7 +124,6 @@ class ProgramWorkload final : public cli::Workload {
 
   const Program& program_;
   Entry entry_;
-  std::optional<cli::ProgressWatch> watch_;
 };
 
 int run_program(const Program& program, Entry entry) {
