@@ -14,6 +14,7 @@ installed_tree(
         "lib/cmake/smpisim/smpisim-config.cmake": "//tools/packaging:cmake/smpisim-config.cmake",
         "lib/pkgconfig/smpisim-xml.pc": "//tools/packaging:smpisim-xml.pc",
         "lib/pkgconfig/smpisim.pc": "//tools/packaging:smpisim.pc",
+        "lib/smpisim/include/": "//tools/mpi:headers",
         "lib/smpisim/libsmpisim-mpi.so": "//tools/runtime:libsmpisim-mpi.so",
         "share/doc/smpisim/": "//:manual",
         "share/smpisim/examples/": "//examples:sources",

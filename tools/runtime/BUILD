@@ -74,6 +74,7 @@ cc_binary(
     deps = [
         "exports.lds",
         ":runtime",
+        "//tools/mpi:bindings",
     ],
 )
 
@@ -81,4 +82,5 @@ cc_binary(
 cc_library(
     name = "mpi",
     srcs = ["libsmpisim-mpi.so"],
+    deps = ["//tools/mpi:interface"],
 )
