@@ -147,8 +147,8 @@ inline constexpr detail::Predefined<detail::LogicalXor, detail::logical_kinds, O
 inline constexpr detail::Predefined<detail::BitAnd, detail::bitwise_kinds, OpCode::band> band{};
 inline constexpr detail::Predefined<detail::BitOr, detail::bitwise_kinds, OpCode::bor> bor{};
 inline constexpr detail::Predefined<detail::BitXor, detail::bitwise_kinds, OpCode::bxor> bxor{};
-inline constexpr detail::Predefined<detail::Location<true>, detail::pair_kinds, OpCode::minloc> minloc{};
-inline constexpr detail::Predefined<detail::Location<false>, detail::pair_kinds, OpCode::maxloc> maxloc{};
+inline constexpr detail::Predefined<detail::ExtremeWithIndex<true>, detail::pair_kinds, OpCode::minloc> minloc{};
+inline constexpr detail::Predefined<detail::ExtremeWithIndex<false>, detail::pair_kinds, OpCode::maxloc> maxloc{};
 /// For one-sided accumulation only.
 inline constexpr Op replace{detail::op_facts<detail::apply_replace, detail::all_kinds, OpCode::replace, false>};
 inline constexpr Op no_op{};

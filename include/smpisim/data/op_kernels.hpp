@@ -53,7 +53,7 @@ struct BitXor { template <class T> static void fold(const T& a, T& b) { b ^= a; 
 // clang-format on
 
 template <bool least>
-struct Location {
+struct ExtremeWithIndex {
   template <class Pair>
   static void fold(const Pair& a, Pair& b) {
     const bool better = least ? a.value < b.value : a.value > b.value;

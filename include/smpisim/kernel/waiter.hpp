@@ -80,6 +80,8 @@ class Waiter : Event {
   /// The operation that ended the latest wait.
   [[nodiscard]] const Operation* woken_by() const { return woken_by_; }
 
+  [[nodiscard]] double time_blocked() const { return engine_.now() - blocked_since_; }
+
   /// Lets the rest of the simulation take a step, for a loop that would otherwise never block.
   auto next_instant() {
     struct Postpone : std::suspend_always {
@@ -105,6 +107,7 @@ class Waiter : Event {
   void remember(std::coroutine_handle<> coroutine) {
     coroutine_ = coroutine;
     strand_ = engine_.running();
+    blocked_since_ = engine_.now();
     if (engine_.wait_observer() != nullptr) [[unlikely]] {
       token_ = engine_.wait_observer()->on_block();
     }
@@ -153,6 +156,7 @@ class Waiter : Event {
   std::coroutine_handle<> coroutine_;
   const Operation* woken_by_ = nullptr;
   double busy_until_ = idle;
+  double blocked_since_ = 0;
   std::uint32_t outstanding_ = 0;
   std::uint32_t token_ = 0;
 };

@@ -109,7 +109,7 @@ struct Option {
 /// Each of these sets the entry of `Config::algorithms` that follows its "smpi/".
 inline constexpr auto algorithm_options = std::to_array<std::string_view>({
     "smpi/coll-selector", "smpi/barrier", "smpi/bcast", "smpi/reduce", "smpi/allreduce", "smpi/gather", "smpi/scatter",
-    "smpi/allgather", "smpi/allgatherv", "smpi/alltoall", "smpi/alltoallv", "smpi/reduce_scatter"});
+    "smpi/allgather", "smpi/allgatherv", "smpi/alltoall", "smpi/alltoallv", "smpi/reduce_scatter", "smpi/coll-nonblocking"});
 
 /// These tune SimGrid itself, or its logs, and no prediction depends on them.
 inline constexpr auto needless_options = std::to_array<std::string_view>({

@@ -162,7 +162,9 @@ class Rank : public Caller {
 
   static Task<> finish_mpi(Rank& self, Location where) {
     const CallInfo info{&calls::finalize, where};
-    co_await self.call(info, nothing());
+    const bool meets = self.simulation().config().finalization_barrier;
+    Task<> last = meets ? coll::barrier(join_collective(self.world().port(), info)) : nothing();
+    co_await self.call(info, std::move(last));
     self.set_measured(false);
   }
 

@@ -40,6 +40,7 @@ class SimulationBase : detail::DroppedTaskHandler {
   [[nodiscard]] World& world() { return world_; }
   [[nodiscard]] const Platform& platform() const { return world_.platform(); }
   [[nodiscard]] const Config& config() const { return world_.config(); }
+  [[nodiscard]] Algorithms& algorithms() { return world_.shared<Algorithms>(); }
   [[nodiscard]] double now() const { return world_.now(); }
   [[nodiscard]] Rank& rank(RankId id) const { return static_cast<Rank&>(world_.endpoint(id)); }
 
@@ -148,6 +149,9 @@ class SimulationBase : detail::DroppedTaskHandler {
   void simulate() {
     if (!config().compute.adjustment_file.empty() && !world_.pricing().has_speed_ups()) {
       throw InputError{"smpi/comp-adjustment-file needs apply_adjustment_file(), from <smpisim/mpi/adjustments.hpp>"};
+    }
+    if (!config().algorithms.empty() && !algorithms().were_selected) {
+      throw InputError{"algorithms chosen by name need select_algorithms(), from <smpisim/coll/catalog.hpp>"};
     }
     start_counters();
     world_.announce(&Observer::on_run_begin, world_);

@@ -49,6 +49,8 @@ struct Context {
   Context(std::uint32_t number, Group members, Group addressed)
       : id{number}, group{std::move(members)}, peers{std::move(addressed)} {}
 
+  [[nodiscard]] bool is_inter() const { return group[0] != peers[0]; }
+
   std::uint32_t id;  ///< the two sides of an inter-communicator have a Context each, with one id
   Group group;
   Group peers;  ///< whom a source or destination names: `group` again, or the remote group

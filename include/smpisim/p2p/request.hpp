@@ -196,10 +196,16 @@ class [[nodiscard("a request must be waited for")]] Request {
 
 namespace detail {
 
-inline Task<> run_background(Background& self, Task<> body) {
+template <class T>
+Task<> run_background(Background& self, Task<T> body) {
   PostOffice& post = self.owner->post_office();
   try {
-    co_await std::move(body);
+    if constexpr (std::is_void_v<T>) {
+      co_await std::move(body);
+    } else {
+      const double fee = co_await std::move(body);
+      self.fee = self.waiter == nullptr ? fee : fee - self.waiter->time_blocked();
+    }
     body = {};
   } catch (...) {
     post.fail(std::current_exception());
@@ -220,7 +226,9 @@ inline Task<> run_background(Background& self, Task<> body) {
 }  // namespace detail
 
 /// Runs `body` beside its rank, starting at once. An exception that leaves it ends the simulation.
-inline Request start_background(Endpoint& owner, Task<> body) {
+/// A Task<double> gives the least time for which a wait on it blocks its rank.
+template <class T>
+Request start_background(Endpoint& owner, Task<T> body) {
   auto& all = owner.post_office().shared<detail::BackgroundTasks>().all;
   detail::Background& task = all.emplace_front();
   task.kind = Pending::Kind::background;

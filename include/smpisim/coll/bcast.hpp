@@ -1,0 +1,216 @@
+// Broadcast algorithms. Those that know about hosts are in nodes.hpp.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "smpisim/coll/algorithms.hpp"
+#include "smpisim/coll/phases.hpp"
+#include "smpisim/coll/pieces.hpp"
+#include "smpisim/coll/posted.hpp"
+#include "smpisim/coll/rules.hpp"
+#include "smpisim/coll/shapes.hpp"
+
+namespace smpisim::coll {
+
+/// log P steps, each doubling the ranks that have the data.
+inline Task<> binomial_bcast(Team team, Buffer data, int root) {
+  const Rooted tree{team, root};
+  if (tree.me != 0) co_await team.recv(data, tree.parent());
+  for (int distance = tree.farthest_child(); distance > 0; distance /= 2) {
+    co_await team.send(data, tree.child(distance));
+  }
+}
+
+namespace bcasts {
+inline constexpr BcastAlgorithm binomial{binomial_bcast, "binomial_tree"};
+}
+
+/// The configured broadcast.
+inline Task<> bcast(Team team, Buffer data, int root) {
+  return team.algorithms().bcast.or_else(bcasts::binomial)(team, data, root);
+}
+
+inline Task<Posted> post_bcast(Team team, Buffer data, int root) {
+  return post_fan_out(team, ConstBlocks::repeated(data), data, root);
+}
+
+/// The root sends to all at once.
+inline Task<> flat_bcast(Team team, Buffer data, int root) { return complete(post_bcast(team, data, root)); }
+
+/// log4 P steps, in each of which a rank sends to three at once.
+inline Task<> four_nomial_bcast(Team team, Buffer data, int root) {
+  const Tree tree = knomial_tree({team, root}, 4);
+  if (!tree.is_root()) co_await team.recv(data, tree.parent);
+  for (std::size_t end = tree.children.size(); end > 0; end = (end - 1) / 3 * 3) {
+    Posted sends{team};
+    for (std::size_t i = (end - 1) / 3 * 3; i < end; ++i) co_await sends.isend(data, tree.children[i]);
+    co_await sends.wait();
+  }
+}
+
+namespace detail {
+
+inline Task<> bcast_packed(Team team, Buffer data, int root, BcastAlgorithm::Function algorithm) {
+  const Packed packed{team, data};
+  if (team.rank() == root) packed.load(team, data);
+  co_await algorithm(team, packed.bytes(), root);
+  if (team.rank() != root) packed.store(team, data);
+}
+
+/// Cuts the bytes into a piece for each rank, and sends each down the binomial tree to the rank of its number.
+inline Task<Pieces> scatter_pieces(Team team, Buffer bytes, Rooted tree) {
+  const auto ranks = static_cast<std::size_t>(tree.size);
+  Pieces pieces{bytes, {bytes.count(), (bytes.count() + ranks - 1) / ranks, tree.size}};
+  const Buffer ours = pieces[tree.subtree(tree.me)];
+  if (tree.me != 0 && ours.count() > 0) co_await team.recv(ours, tree.parent());
+  for (int distance = tree.farthest_child(); distance > 0; distance /= 2) {
+    const Buffer theirs = pieces[tree.subtree(tree.me + distance)];
+    if (theirs.count() > 0) co_await team.send(theirs, tree.child(distance));
+  }
+  co_return pieces;
+}
+
+/// Rank 0 gets the data, and streams it down `tree` in pieces of 8 KiB. What is left over is broadcast afterwards.
+inline Task<> stream_from_zero(Team team, Buffer bytes, int root, Tree tree) {
+  constexpr std::size_t piece = 8 * kib;
+  co_await hand_over(team, bytes, root, bytes, 0);
+  if (bytes.count() <= piece) {
+    if (!tree.is_root()) co_await team.recv(bytes, tree.parent);
+    for (const int child : tree.children) co_await team.send(bytes, child);
+    co_return;
+  }
+  const std::size_t whole = bytes.count() / piece;
+  std::vector<Request> arrivals(whole);
+  for (std::size_t i = 0; i < whole && !tree.is_root(); ++i) {
+    arrivals[i] = team.irecv(bytes.slice(i * piece, piece), tree.parent);
+  }
+  Posted sends{team};
+  for (std::size_t i = 0; i < whole && !tree.children.empty(); ++i) {
+    co_await Team::wait(arrivals[i]);
+    for (const int child : tree.children) co_await sends.isend(bytes.slice(i * piece, piece), child);
+  }
+  co_await team.wait_all(arrivals);
+  co_await sends.wait();
+  if (bytes.count() % piece != 0) co_await bcast(team, bytes.slice(whole * piece, bytes.count() % piece), root);
+}
+
+/// Open MPI's fit of the best segment size to the ranks and the message.
+inline std::size_t pipeline_segment(int ranks, std::size_t bytes) {
+  const auto size = static_cast<double>(bytes);
+  if (ranks < 1.6134e-6 * size + 2.1102) return 128 * kib;
+  if (ranks < 2.3679e-6 * size + 1.1787) return 64 * kib;
+  return ranks < 3.2118e-6 * size + 8.7936 ? 16 * kib : 128 * kib;
+}
+
+}  // namespace detail
+
+/// Serves any layout with an algorithm that cuts plain bytes.
+template <BcastAlgorithm::Function algorithm>
+Task<> by_bytes(Team team, Buffer data, int root) {
+  if (data.type().is_contiguous()) return algorithm(team, Packed{team, data}.bytes(), root);
+  return detail::bcast_packed(team, data, root, algorithm);
+}
+
+/// Van de Geijn's: a scatter, then an allgather around the ring. log P + P - 1 steps.
+inline Task<> scatter_ring_bcast(Team team, Buffer bytes, int root) {
+  const Rooted ring{team, root};
+  const Pieces pieces = co_await detail::scatter_pieces(team, bytes, ring);
+  co_await circulate(team, pieces, ring.me);
+}
+
+/// A scatter, then an allgather by recursive doubling: 2 log P steps.
+inline Task<> scatter_doubling_bcast(Team team, Buffer bytes, int root) {
+  if (bytes.count() == 0) co_return;
+  const Rooted ring{team, root};
+  const Pieces pieces = co_await detail::scatter_pieces(team, bytes, ring);
+  co_await gather_by_doubling(team, ring, pieces);
+}
+
+inline Task<> streamed_chain_bcast(Team team, Buffer bytes, int root) {
+  return detail::stream_from_zero(team, bytes, root, chain_tree({team, 0}));
+}
+
+inline Task<> streamed_binary_bcast(Team team, Buffer bytes, int root) {
+  return detail::stream_from_zero(team, bytes, root, heap_tree({team, 0}));
+}
+
+/// Segments follow one another down a chain; a rank asks for the next before it passes one on.
+inline Task<> pipeline_bcast(Team team, Buffer bytes, int root) {
+  const Tree chain = chain_tree({team, root});
+  const Pieces segments{bytes, Cuts::segments(bytes.count(), detail::pipeline_segment(team.size(), bytes.count()))};
+  Request next;
+  if (!chain.is_root()) next = team.irecv(segments[0], chain.parent);
+  for (int i = 0; i < segments.cuts.parts(); ++i) {
+    Request current = std::move(next);
+    next = !chain.is_root() && i + 1 < segments.cuts.parts() ? team.irecv(segments[i + 1], chain.parent) : Request{};
+    co_await Team::wait(current);
+    if (chain.children.empty()) continue;
+    current = co_await team.isend(segments[i], chain.children[0]);
+    co_await Team::wait(current);
+  }
+}
+
+namespace detail {
+
+/// The root deals the segments of each half to one of its children, and they go down that subtree.
+inline Task<> stream_halves(Team team, Rooted ring, const std::array<Pieces, 2>& halves) {
+  const Tree tree = interleaved_tree(ring);
+  const Pieces& ours = halves[ring.me % 2 == 0 && ring.me != 0 ? 1 : 0];
+  Request next;
+  for (int i = 0; i < ours.cuts.parts(); ++i) {
+    if (tree.children.empty()) {
+      co_await team.recv(ours[i], tree.parent);
+    } else if (tree.is_root()) {
+      co_await team.send(ours[i], tree.children[0]);
+      if (ring.size > 2 && i < halves[1].cuts.parts()) co_await team.send(halves[1][i], tree.children[1]);
+    } else {
+      Request current = i == 0 ? team.irecv(ours[0], tree.parent) : std::exchange(next, {});
+      if (i + 1 < ours.cuts.parts()) next = team.irecv(ours[i + 1], tree.parent);
+      co_await Team::wait(current);
+      for (const int child : tree.children) co_await team.send(ours[i], child);
+    }
+  }
+}
+
+inline Task<> split_bcast(Team team, Buffer bytes, int root, std::size_t first_half) {
+  const std::size_t segment = bytes.count() < 370728 ? kib : 8 * kib;
+  const std::size_t second_half = bytes.count() - first_half;
+  if (second_half < segment || team.size() == 1) {
+    co_await pipeline_bcast(team, bytes, root);
+    co_return;
+  }
+  const Rooted ring{team, root};
+  const std::array<Pieces, 2> halves{
+      Pieces{bytes.slice(0, first_half), Cuts::segments(first_half, segment)},
+      Pieces{bytes.slice(first_half, second_half), Cuts::segments(second_half, segment)}};
+  co_await stream_halves(team, ring, halves);
+  const bool is_odd = ring.me % 2 != 0;
+  if (ring.me == 0 || (is_odd && ring.me + 1 == ring.size)) {  // in an even team the last rank has no partner
+    if (ring.size % 2 == 0) co_await hand_over(team, halves[1].data, root, halves[1].data, ring.rank_of(ring.size - 1));
+  } else {
+    const int partner = team.ahead(is_odd ? 1 : -1);
+    co_await team.exchange(halves[is_odd ? 0 : 1].data, partner, halves[is_odd ? 1 : 0].data, partner);
+  }
+}
+
+}  // namespace detail
+
+/// Each half of the message is pipelined down one side of a binary tree; neighbours then swap halves.
+inline Task<> split_binary_bcast(Team team, Buffer bytes, int root) {
+  return detail::split_bcast(team, bytes, root, (bytes.count() + 1) / 2);
+}
+
+namespace bcasts {
+inline constexpr BcastAlgorithm flat{flat_bcast, "flattree"};
+inline constexpr BcastAlgorithm scatter_ring{by_bytes<scatter_ring_bcast>, "scatter_LR_allgather"};
+inline constexpr BcastAlgorithm scatter_doubling{by_bytes<scatter_doubling_bcast>, "scatter_rdb_allgather"};
+inline constexpr BcastAlgorithm chain_8k{by_bytes<streamed_chain_bcast>, "NTSL"};
+inline constexpr BcastAlgorithm binary_8k{by_bytes<streamed_binary_bcast>, "NTSB"};
+inline constexpr BcastAlgorithm pipeline{by_bytes<pipeline_bcast>, "ompi_pipeline"};
+inline constexpr BcastAlgorithm split{by_bytes<split_binary_bcast>, "ompi_split_bintree"};
+}  // namespace bcasts
+
+}  // namespace smpisim::coll

@@ -1,0 +1,95 @@
+// Phases of communication that several collectives are built from.
+#pragma once
+
+#include "smpisim/coll/blocks.hpp"
+#include "smpisim/coll/pieces.hpp"
+#include "smpisim/coll/shapes.hpp"
+#include "smpisim/coll/team.hpp"
+
+namespace smpisim::coll {
+
+/// `data` goes from rank `from` into `room` on rank `to`, or is copied if they are the same. Other ranks do nothing.
+inline Task<> hand_over(Team team, ConstBuffer data, int from, Buffer room, int to) {
+  if (team.rank() == from && from != to) return team.send(data, to);
+  if (team.rank() == to && from != to) return team.recv(room, from);
+  if (team.rank() == to) team.copy(data, room);
+  return nothing();
+}
+
+/// P - 1 steps; in step i a rank sends to the one i ahead and receives from the one i behind.
+inline Task<> shift(Team team, ConstBlocks in, Blocks out) {
+  team.copy(in[team.rank()], out[team.rank()]);
+  for (int step = 1; step < team.size(); ++step) {
+    co_await team.exchange(in[team.ahead(step)], team.ahead(step), out[team.ahead(-step)], team.ahead(-step));
+  }
+}
+
+/// P - 1 steps; in step i a rank exchanges with rank xor i. P must be a power of two.
+inline Task<> pairwise(Team team, ConstBlocks in, Blocks out) {
+  team.copy(in[team.rank()], out[team.rank()]);
+  for (int step = 1; step < team.size(); ++step) {
+    const int peer = team.rank() ^ step;
+    co_await team.exchange(in[peer], peer, out[peer], peer);
+  }
+}
+
+/// P - 1 steps around the ring. A rank starts with piece `first`, and ends with all.
+inline Task<> circulate(Team team, const Pieces& pieces, int first) {
+  for (int step = 1, sent = first; step < team.size(); ++step) {
+    const int received = (sent == 0 ? team.size() : sent) - 1;
+    co_await team.exchange(pieces[sent], team.ahead(1), pieces[received], team.ahead(-1));
+    sent = received;
+  }
+}
+
+/// After the exchange of a round, `data` reaches those that had no partner.
+inline Task<> catch_up(Team team, Rooted ring, DoublingRound round, int bit, Buffer data) {
+  for (int distance = bit / 2; distance > 0; distance /= 2) {
+    if (round.passes_on(distance)) co_await team.send(data, ring.rank_of(ring.me + distance));
+    if (round.catches_up(distance)) co_await team.recv(data, ring.rank_of(ring.me - distance));
+  }
+}
+
+/// log P rounds. Each rank starts with the piece of its number, and ends with all.
+inline Task<> gather_by_doubling(Team team, Rooted ring, const Pieces& pieces) {
+  for (int bit = 1; bit < ring.size; bit *= 2) {
+    const DoublingRound round{ring, bit};
+    if (round.has_partner) {
+      const int peer = ring.rank_of(ring.me ^ bit);
+      co_await team.exchange(pieces[round.own], peer, pieces[round.other], peer);
+    }
+    if (round.served < bit) co_await catch_up(team, ring, round, bit, pieces[round.other]);
+  }
+}
+
+/// For a paired rank: the one that drops out sends its `total`, and the survivor adds it to its own.
+inline Task<> fold_pair(Team team, Fold fold, Buffer total, Op op) {
+  const int partner = team.rank() ^ 1;
+  if (fold.drops(team.rank())) {
+    co_await team.send(total, partner);
+  } else {
+    const Scratch incoming = team.scratch(total);
+    co_await team.recv(incoming, partner);
+    team.absorb(op, incoming, partner < team.rank(), total);
+  }
+}
+
+/// For a paired rank: the survivor returns the result.
+inline Task<> unfold_pair(Team team, Fold fold, Buffer result) {
+  return fold.drops(team.rank()) ? team.recv(result, team.rank() ^ 1) : team.send(result, team.rank() ^ 1);
+}
+
+/// Recursive halving among the survivors, nearest partner first, which keeps the operands in order. Survivor u ends
+/// with the total of the piece whose number is u with its bits reversed.
+inline Task<> reduce_by_halving(Team team, Fold fold, const Pieces& total, Op op) {
+  if (fold.survivors == 1) co_return;
+  const Scratch incoming = team.scratch(total[fold.kept(fold.me, 1)]);
+  for (int bit = 1; bit < fold.survivors; bit *= 2) {
+    const Buffer kept = total[fold.kept(fold.me, bit)];
+    const int peer = fold.peer(bit);
+    co_await team.exchange(total[fold.kept(fold.me ^ bit, bit)], peer, incoming.slice(0, kept.count()), peer);
+    team.absorb(op, incoming.slice(0, kept.count()), peer < team.rank(), kept);
+  }
+}
+
+}  // namespace smpisim::coll

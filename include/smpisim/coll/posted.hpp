@@ -1,0 +1,145 @@
+// Collectives of one phase: a rank posts all of its messages, waits for them, and perhaps reduces what came. The wait
+// may follow at once (`complete`), or be left to a request, which makes the collective non-blocking.
+#pragma once
+
+#include <coroutine>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "smpisim/coll/blocks.hpp"
+#include "smpisim/coll/team.hpp"
+
+namespace smpisim::coll {
+
+class Posted {
+ public:
+  explicit Posted(Team team, int expected_messages = 0) : team_{team} {
+    requests_.reserve(static_cast<std::size_t>(expected_messages));
+  }
+
+  /// An await that needs no coroutine when the send has no overhead.
+  class [[nodiscard]] Sending {
+   public:
+    explicit Sending(Task<> task) : task_{std::move(task)} {}
+    bool await_ready() { return !task_ || task_.start(); }
+    void await_suspend(std::coroutine_handle<> parent) const { task_.finished().await_suspend(parent); }
+    void await_resume() {
+      if (task_) task_.result();
+    }
+
+   private:
+    Task<> task_;
+  };
+
+  Sending isend(ConstBuffer data, int peer) {
+    if (team_.self().isend_overhead(data.bytes()) > 0) return Sending{isend_slowly(data, peer)};
+    requests_.push_back(team_.post(data, peer));
+    return Sending{{}};
+  }
+  void irecv(Buffer room, int peer) { requests_.push_back(team_.irecv(room, peer)); }
+
+  /// At the end, `result` becomes the reduction of `operands` buffers like `shape`, in their order.
+  void reduce_into(Buffer result, Op op, ConstBuffer shape, int operands) {
+    storage_ = team_.scratch(shape, shape.count() * static_cast<std::size_t>(operands));
+    result_ = result.slice(0, shape.count());
+    op_ = op;
+    operands_ = operands;
+  }
+  [[nodiscard]] Buffer operand(int index) const {
+    return storage_.slice(static_cast<std::size_t>(index) * result_.count(), result_.count());
+  }
+
+  /// Keeps data that is being sent alive.
+  void keep(Scratch data) { storage_ = std::move(data); }
+
+  /// Waits for what has been posted; more may be posted afterwards.
+  Task<> wait() { return team_.wait_all(requests_); }
+  void clear() { requests_.clear(); }
+
+  [[nodiscard]] const Team& team() const { return team_; }
+  [[nodiscard]] std::span<Request> requests() { return requests_; }
+
+  void reduce() const {
+    if (operands_ == 0 || storage_.buffer().is_phantom()) return;
+    team_.copy(operand(operands_ - 1), result_);
+    for (int index = operands_ - 2; index >= 0; --index) team_.apply(op_, operand(index), result_);
+  }
+
+ private:
+  Task<> isend_slowly(ConstBuffer data, int peer) {
+    Request request = co_await team_.isend(data, peer);
+    requests_.push_back(std::move(request));
+  }
+
+  Team team_;
+  Scratch storage_;
+  Buffer result_;
+  Op op_;
+  int operands_ = 0;
+  std::vector<Request> requests_;
+};
+
+inline Task<> complete(Task<Posted> posting) {
+  Posted posted = co_await std::move(posting);
+  posting = {};
+  co_await posted.wait();
+  posted.reduce();
+}
+
+namespace detail {
+
+/// Gives the receive overheads, which belong to the call that completes the request.
+inline Task<double> finish(Posted posted) {
+  Waiter waiter{posted.team().self().engine()};
+  for (const Request& request : posted.requests()) waiter.watch(*request.active());
+  co_await waiter.all();
+  double overheads = 0;
+  for (const Request& request : posted.requests()) overheads += request.active()->fee;
+  p2p::conclude_all(posted.requests(), {});
+  posted.reduce();
+  co_return overheads;
+}
+
+}  // namespace detail
+
+/// The caller pays for the posting; the rest goes on beside it.
+inline Task<Request> leave_pending(Task<Posted> posting) {
+  Posted posted = co_await std::move(posting);
+  Endpoint& self = posted.team().self();
+  co_return start_background(self, detail::finish(std::move(posted)));
+}
+
+inline Task<Request> in_background(Endpoint& self, Task<> algorithm) {
+  co_return start_background(self, std::move(algorithm));
+}
+
+/// The root receives block k of `all` from rank k.
+inline Task<Posted> post_fan_in(Team team, ConstBuffer own, Blocks all, int root) {
+  Posted posted{team, team.rank() == root ? team.size() - 1 : 1};
+  if (team.rank() != root) {
+    co_await posted.isend(own, root);
+    co_return posted;
+  }
+  team.copy(own, all[root]);
+  for (int peer = 0; peer < team.size(); ++peer) {
+    if (peer != root) posted.irecv(all[peer], peer);
+  }
+  co_return posted;
+}
+
+/// The root sends block k of `all` to rank k.
+inline Task<Posted> post_fan_out(Team team, ConstBlocks all, Buffer own, int root) {
+  Posted posted{team, team.rank() == root ? team.size() - 1 : 1};
+  if (team.rank() != root) {
+    posted.irecv(own, root);
+    co_return posted;
+  }
+  team.copy(all[root], own);
+  for (int peer = 0; peer < team.size(); ++peer) {
+    if (peer != root) co_await posted.isend(all[peer], peer);
+  }
+  co_return posted;
+}
+
+}  // namespace smpisim::coll

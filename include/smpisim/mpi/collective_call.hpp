@@ -1,0 +1,229 @@
+// One collective call on its way in: the checks of its arguments, and its start as a blocking or a non-blocking call.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include "smpisim/coll/inter.hpp"
+#include "smpisim/coll/posted.hpp"
+#include "smpisim/mpi/agreement.hpp"
+#include "smpisim/mpi/comm_base.hpp"
+
+namespace smpisim {
+
+/// For all of these, CallInfo::peer is the root, CallInfo::bytes this rank's own block (for an alltoallv, all that it
+/// sends), and the details are CollectiveArguments.
+namespace calls {
+inline constexpr CallType barrier{"barrier", CallFamily::collective};
+inline constexpr CallType bcast{"bcast", CallFamily::collective};
+inline constexpr CallType reduce{"reduce", CallFamily::collective};
+inline constexpr CallType allreduce{"allreduce", CallFamily::collective};
+inline constexpr CallType scan{"scan", CallFamily::collective};
+inline constexpr CallType exscan{"exscan", CallFamily::collective};
+inline constexpr CallType reduce_scatter{"reduce_scatter", CallFamily::collective};
+inline constexpr CallType reduce_scatter_block{"reduce_scatter_block", CallFamily::collective};
+inline constexpr CallType gather{"gather", CallFamily::collective};
+inline constexpr CallType gatherv{"gatherv", CallFamily::collective};
+inline constexpr CallType scatter{"scatter", CallFamily::collective};
+inline constexpr CallType scatterv{"scatterv", CallFamily::collective};
+inline constexpr CallType allgather{"allgather", CallFamily::collective};
+inline constexpr CallType allgatherv{"allgatherv", CallFamily::collective};
+inline constexpr CallType alltoall{"alltoall", CallFamily::collective};
+inline constexpr CallType alltoallv{"alltoallv", CallFamily::collective};
+inline constexpr CallType alltoallw{"alltoallw", CallFamily::collective};
+inline constexpr CallType ibarrier{"ibarrier", CallFamily::collective};
+inline constexpr CallType ibcast{"ibcast", CallFamily::collective};
+inline constexpr CallType ireduce{"ireduce", CallFamily::collective};
+inline constexpr CallType iallreduce{"iallreduce", CallFamily::collective};
+inline constexpr CallType iscan{"iscan", CallFamily::collective};
+inline constexpr CallType iexscan{"iexscan", CallFamily::collective};
+inline constexpr CallType ireduce_scatter{"ireduce_scatter", CallFamily::collective};
+inline constexpr CallType ireduce_scatter_block{"ireduce_scatter_block", CallFamily::collective};
+inline constexpr CallType igather{"igather", CallFamily::collective};
+inline constexpr CallType igatherv{"igatherv", CallFamily::collective};
+inline constexpr CallType iscatter{"iscatter", CallFamily::collective};
+inline constexpr CallType iscatterv{"iscatterv", CallFamily::collective};
+inline constexpr CallType iallgather{"iallgather", CallFamily::collective};
+inline constexpr CallType iallgatherv{"iallgatherv", CallFamily::collective};
+inline constexpr CallType ialltoall{"ialltoall", CallFamily::collective};
+inline constexpr CallType ialltoallv{"ialltoallv", CallFamily::collective};
+inline constexpr CallType ialltoallw{"ialltoallw", CallFamily::collective};
+}  // namespace calls
+
+/// The arguments as they were passed. A single buffer is `in[0]` or `out[0]`.
+struct CollectiveArguments {
+  ConstBlocks in{};
+  ConstBlocks out{};
+  std::span<const int> counts{};  ///< of a reduce_scatter
+  Op op{};
+  const char* algorithm = "default";  ///< the one that was finally chosen
+};
+
+namespace detail {
+
+class CollectiveCall {
+ public:
+  CollectiveCall(const CommBase& comm, const CallType& type, Location where)
+      : port_{comm.port()}, info_{&type, where, &comm.context()} {}
+
+  [[nodiscard]] int rank() const { return port_.rank; }
+  [[nodiscard]] int size() const { return port_.context->group.size(); }
+  [[nodiscard]] bool is_inter() const { return port_.context->is_inter(); }
+  /// The number of blocks in a buffer that has one for each rank.
+  [[nodiscard]] int peers() const { return port_.context->peers.size(); }
+  [[nodiscard]] bool is_root() const { return info_.peer == (is_inter() ? inter_root : port_.rank); }
+  /// Whether this rank has a block of its own in a rooted call.
+  [[nodiscard]] bool contributes() const { return info_.peer >= 0; }
+
+  void require(bool holds, Misuse rule, const char* complaint) const {
+    if (!holds) [[unlikely]] {
+      caller().reject(info_, rule, complaint);
+    }
+  }
+
+  void set_root(int root) {
+    info_.peer = root;
+    if (is_inter() && (root == inter_root || root == proc_null)) return;
+    if (root < 0 || root >= peers()) [[unlikely]] {
+      caller().reject(info_, Misuse::root, "root ", root, " is not a rank of this communicator of ", peers());
+    }
+  }
+
+  void require_data(ConstBuffer data) const {
+    require(!is_in_place(data), Misuse::buffer, "this buffer cannot be given in place");
+  }
+
+  /// `given`, or `otherwise` if it is in_place.
+  template <class B>
+  B resolve(B given, std::type_identity_t<B> otherwise) const {
+    if (is_inter()) require_data(given);
+    return is_in_place(given) ? otherwise : given;
+  }
+
+  /// A block that a rank passes to itself must fill its place.
+  void require_same_size(std::size_t sent, std::size_t room) const {
+    if (sent != room) [[unlikely]] {
+      caller().reject(info_, sent > room ? Misuse::truncation : Misuse::count, "it sends ", sent,
+                      " bytes to itself but expects ", room);
+    }
+  }
+
+  void require_blocks(const ConstBlocks& blocks) const { require_blocks(blocks, peers()); }
+  void require_blocks(const ConstBlocks& blocks, int parts) const {
+    require_data(blocks.base());
+    const char* fault = blocks.fault(parts);
+    require(fault == nullptr, Misuse::count, fault);
+  }
+
+  template <class B>
+  BasicBlocks<B> blocks_of(const BasicBlocks<B>& all) const {
+    require(all.is_listed() || is_in_place(all.base()), Misuse::argument, "the blocks have no counts");
+    return all;
+  }
+  template <class B>
+  BasicBlocks<B> blocks_of(const B& all) const {
+    return split(all, peers());
+  }
+  template <class B>
+  BasicBlocks<B> blocks_of(const Borrowed<B>& all) const {
+    return split<B>(all, peers());
+  }
+
+  /// `all` as equal blocks.
+  template <class B>
+  BasicBlocks<B> split(B all, int parts) const {
+    if (parts == 0) return {};
+    if (all.count() % static_cast<std::size_t>(parts) != 0) [[unlikely]] {
+      caller().reject(info_, Misuse::count, "a buffer of ", all.count(),
+                      " elements is not one equal block for each of ", parts, " ranks");
+    }
+    return BasicBlocks<B>::equal(B{all.data(), all.count() / static_cast<std::size_t>(parts), all.type()});
+  }
+
+  /// `out` is to get `count` elements like those of `in`.
+  void require_result(ConstBuffer in, ConstBuffer out, std::size_t count) const {
+    require_data(out);
+    require(in.type().size() == out.type().size() && in.type().kind() == out.type().kind(), Misuse::type,
+            "the operand and the result have different datatypes");
+    if (out.count() != count) [[unlikely]] {
+      caller().reject(info_, Misuse::count, "the result has ", count, " elements but its buffer has ", out.count());
+    }
+  }
+
+  void require_op(ConstBuffer operand) const {
+    const Op op = arguments_.op;
+    require_data(operand);
+    require(op.code() != OpCode::no_op && op.code() != OpCode::replace, Misuse::op,
+            "replace and no_op are for one-sided calls only");
+    if (!operand.is_phantom() && !op.accepts(operand.type())) [[unlikely]] {
+      caller().reject(info_, Misuse::op, "the operation ", op.name(), " is not defined on this datatype");
+    }
+  }
+
+  void note(const ConstBlocks& in, const ConstBlocks& out, Op op = {}, std::span<const int> counts = {}) {
+    arguments_ = {in, out, counts, op};
+  }
+  void note(ConstBuffer in, ConstBuffer out, Op op = {}, std::span<const int> counts = {}) {
+    note(ConstBlocks::equal(in), ConstBlocks::equal(out), op, counts);
+  }
+
+  /// Ends the checks. All ranks must give the same `agreed_bytes`.
+  Team join(std::size_t bytes, std::size_t agreed_bytes) {
+    info_.bytes = bytes;
+    const Terms terms{is_inter() ? 0 : agreed_bytes, is_inter() ? CallInfo::unused : info_.peer, arguments_.op.code(),
+                      arguments_.op.is_commutative()};
+    const Team team = join_collective(port_, info_, terms);
+    roster_ = &team.roster();
+    roster_->chosen = "default";
+    return team;
+  }
+  Team join(std::size_t bytes) { return join(bytes, bytes); }
+
+  // `Result` is void for a blocking call and Request for a non-blocking one.
+
+  template <class Result>
+  Task<Result> run(Task<> algorithm) {
+    if constexpr (std::is_void_v<Result>) {
+      return start(std::move(algorithm));
+    } else {
+      return start(coll::in_background(*port_.self, std::move(algorithm)));
+    }
+  }
+
+  template <class Result>
+  Task<Result> run(Task<coll::Posted> posting) {
+    if constexpr (std::is_void_v<Result>) {
+      return start(coll::complete(std::move(posting)));
+    } else {
+      return start(coll::leave_pending(std::move(posting)));
+    }
+  }
+
+  /// Runs `configured(team, arguments...)`; a non-blocking call runs `flat` instead, unless it is set up not to.
+  template <class Result, auto configured, auto flat, class... Arguments>
+  Task<Result> run_either(Team team, const Arguments&... arguments) {
+    if constexpr (!std::is_void_v<Result>) {
+      if (!team.algorithms().serve_non_blocking) return run<Result>(flat(team, arguments...));
+    }
+    return run<Result>(configured(team, arguments...));
+  }
+
+ private:
+  [[nodiscard]] Caller& caller() const { return static_cast<Caller&>(*port_.self); }
+
+  template <class Result>
+  Task<Result> start(Task<Result> body) {
+    arguments_.algorithm = roster_->chosen;
+    return caller().call(info_, std::move(body), arguments_);
+  }
+
+  Port port_;
+  CallInfo info_;
+  CollectiveArguments arguments_;
+  const Roster* roster_ = nullptr;
+};
+
+}  // namespace detail
+}  // namespace smpisim

@@ -1,0 +1,6 @@
+load("//tools/bazel:tests.bzl", "folder_test")
+
+folder_test(
+    name = "coll",
+    deps = ["//:smpisim"],
+)
