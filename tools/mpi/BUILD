@@ -17,8 +17,11 @@ cc_library(
     strip_include_prefix = "include",
 )
 
-# The translation units. Only the first does without the kernel; the second is kept small, so that it inlines well.
+# The translation units. "local" does without the kernel, and "messages" is kept small so that it inlines well.
 UNITS = {
+    "collective": [
+        "collectives.cpp",
+    ],
     "local": [
         "attributes.cpp",
         "buffers.cpp",

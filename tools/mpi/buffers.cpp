@@ -106,7 +106,6 @@ const Datatype& committed_derived_type(MPI_Datatype datatype, const char* argume
 void* unusual_buffer(const void* data, MPI_Count count, const Datatype& type, const BufferNames& names) {
   if (non_negative(count, names.count, MPI_ERR_COUNT) == 0 || type.size() == 0) return bottom();
   if (data == MPI_IN_PLACE) fail(MPI_ERR_BUFFER, names.data, " may not be MPI_IN_PLACE here");
-  constexpr std::ptrdiff_t lowest_address = 4096;
   if (type.true_lower_bound() < lowest_address) fail(MPI_ERR_BUFFER, names.data, " is a null pointer");
   return bottom();
 }

@@ -62,6 +62,9 @@ inline constexpr BufferNames plain_names{"buf", "count", "datatype"};
 inline constexpr BufferNames send_names{"sendbuf", "sendcount", "sendtype"};
 inline constexpr BufferNames receive_names{"recvbuf", "recvcount", "recvtype"};
 
+/// A displacement below this cannot be an absolute address.
+inline constexpr std::ptrdiff_t lowest_address = 4096;
+
 /// Throws, unless `data` is MPI_BOTTOM with a type of absolute addresses, or the buffer is empty.
 [[gnu::cold]] void* unusual_buffer(const void* data, MPI_Count count, const Datatype& type, const BufferNames& names);
 
