@@ -28,4 +28,25 @@ TEST_CASE("live blocks of any size are aligned and never overlap") {
   }
 }
 
+TEST_CASE("a large pool hands the memory of one size on to another, and keeps live blocks intact" *
+          doctest::skip(smpisim::detail::address_sanitizer)) {
+  constexpr std::size_t count = 100'000;
+  smpisim::detail::Pool pool;
+  std::vector<int*> first(count);
+  for (int*& block : first) *(block = static_cast<int*>(pool.allocate(512))) = 7;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (i % 1000 != 0) pool.deallocate(first[i], 512);
+  }
+  std::vector<int*> sorted = first;
+  std::sort(sorted.begin(), sorted.end());
+  std::size_t reused = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    int* block = static_cast<int*>(pool.allocate(1024));
+    std::fill_n(block, 256, 0);
+    reused += std::binary_search(sorted.begin(), sorted.end(), block) ? 1 : 0;
+  }
+  CHECK(reused > count / 3);
+  for (std::size_t i = 0; i < count; i += 1000) CHECK(*first[i] == 7);
+}
+
 }  // namespace pool_test

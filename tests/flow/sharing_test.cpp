@@ -24,9 +24,11 @@ std::vector<double> solved_times(const std::vector<double>& capacities, const st
   std::vector<Finish> finishes(flows.size());
   for (std::size_t f = 0; f < flows.size(); ++f) {
     const plain::Flow& wanted = flows[f];
-    Flow& flow = sharing.create({wanted.amount, wanted.cap * wanted.penalty, 1 / wanted.penalty}, wanted.uses.size());
-    for (std::size_t u = 0; u < wanted.uses.size(); ++u) {
-      Sharing::set_use(flow, u, static_cast<ResourceId>(wanted.uses[u].first), wanted.uses[u].second / wanted.penalty);
+    Flow& flow = sharing.create(
+        {wanted.amount, wanted.cap * wanted.penalty, 1 / wanted.penalty, 1 / wanted.penalty, 0.05 / wanted.penalty},
+        wanted.uses.size());
+    for (std::uint32_t u = 0; u < wanted.uses.size(); ++u) {
+      Sharing::set_use(flow, u, static_cast<ResourceId>(wanted.uses[u].first), wanted.uses[u].second != 1);
     }
     finishes[f].engine = &engine;
     finishes[f].fire = [](Callback& self) {

@@ -8,7 +8,7 @@
 
 namespace smpisim::detail {
 
-/// An item with a `heap_position` member is told where it stands, and can then be moved or removed in O(log n).
+/// Each item is told where it stands, in its `heap_position`, so that it can be moved or removed in O(log n).
 template <class Item>
 class Heap {
  public:
@@ -36,20 +36,12 @@ class Heap {
     if (position < entries_.size()) sift(position, last);
   }
 
-  Item& pop() {
-    Item& item = *top().item;
-    erase(0);
-    return item;
-  }
-
  private:
   static constexpr std::size_t arity = 4;
 
   void put(std::size_t position, Entry entry) {
     entries_[position] = entry;
-    if constexpr (requires { entry.item->heap_position; }) {
-      entry.item->heap_position = static_cast<std::uint32_t>(position);
-    }
+    entry.item->heap_position = static_cast<std::uint32_t>(position);
   }
 
   void sift(std::size_t position, Entry entry) {

@@ -66,12 +66,11 @@ class FreeLists {
     deallocate(&object, sizeof(T));
   }
 
-  /// Maps the next page's worth of fresh memory now, so that carving blocks from it causes no page fault.
+  /// Maps the next slab now, so that carving blocks from it causes no page fault.
   void touch_spare() {
-    constexpr std::size_t page = 4096;
     if (regions_ == nullptr || address_sanitizer) return;
-    if (spare_bytes_ < page) add_chunk();
-    spare_[0] = spare_[page - 1] = std::byte{};
+    if (spare_bytes_ < slab_bytes) add_chunk();
+    spare_[0] = spare_[slab_bytes - 1] = std::byte{};
   }
 
   /// Frees every block, returned or not.
@@ -89,6 +88,13 @@ class FreeLists {
     Region* next;
   };
 
+  /// The head of an aligned run of small blocks of one size.
+  struct alignas(16) Slab {
+    Slab* next_empty;
+    std::size_t free_blocks;  // counted only during a sweep
+  };
+
+  static constexpr std::size_t slab_bytes = 8192;
   static constexpr std::size_t step = 16;
   static constexpr std::size_t stepped_classes = 64;  // above these, eight classes for each doubling
   static constexpr std::size_t largest_pooled = 256U << 10U;
@@ -109,17 +115,70 @@ class FreeLists {
     return (above % 8 + 9) << (above / 8 + 7);
   }
 
+  static constexpr std::size_t blocks_in_slab(std::size_t size_class) {
+    return (slab_bytes - sizeof(Slab)) / class_bytes(size_class);
+  }
+
+  static Slab& slab_of(Block* block) {
+    auto* address = reinterpret_cast<std::byte*>(block);
+    return *reinterpret_cast<Slab*>(address - reinterpret_cast<std::uintptr_t>(address) % slab_bytes);
+  }
+
+  /// Slabs come from the bottom of the chunk, and large blocks from its top.
   [[gnu::noinline]] void* carve(std::size_t size_class) {
     const std::size_t bytes = class_bytes(size_class);
-    if (bytes > spare_bytes_) add_chunk();
-    spare_bytes_ -= bytes;
-    return std::exchange(spare_, spare_ + bytes);
+    if (size_class > stepped_classes) {
+      if (bytes > spare_bytes_) add_chunk();
+      return spare_ + (spare_bytes_ -= bytes);
+    }
+    auto* first = reinterpret_cast<std::byte*>(new (take_slab()) Slab{} + 1);
+    for (std::size_t i = blocks_in_slab(size_class) - 1; i > 0; --i) {
+      free_[size_class] = new (first + i * bytes) Block{free_[size_class]};
+    }
+    return first;
+  }
+
+  void* take_slab() {
+    if (empty_slabs_ == nullptr && spare_bytes_ < slab_bytes && chunks_bytes_ >= sweep_at_bytes_ + largest_chunk)
+      sweep();
+    if (empty_slabs_ != nullptr) return std::exchange(empty_slabs_, empty_slabs_->next_empty);
+    if (spare_bytes_ < slab_bytes) add_chunk();
+    spare_bytes_ -= slab_bytes;
+    return std::exchange(spare_, spare_ + slab_bytes);
+  }
+
+  /// Hands wholly free slabs to other sizes. Otherwise a large run would keep each size's peak for ever.
+  [[gnu::cold]] void sweep() {
+    std::size_t kept = 0;
+    std::size_t reclaimed = 0;
+    for (std::size_t size_class = 0; size_class <= stepped_classes; ++size_class) {
+      const std::size_t all = blocks_in_slab(size_class);
+      for (Block* block = free_[size_class]; block != nullptr; block = block->next) {
+        Slab& slab = slab_of(block);
+        if (++slab.free_blocks == all) slab.next_empty = std::exchange(empty_slabs_, &slab);
+      }
+      for (Block** link = &free_[size_class]; *link != nullptr;) {
+        Slab& slab = slab_of(*link);
+        if (slab.free_blocks == all) {
+          *link = (*link)->next;
+          ++reclaimed;
+        } else {
+          slab.free_blocks = 0;
+          link = &(*link)->next;
+          ++kept;
+        }
+      }
+    }
+    // A sweep that mostly finds what it must keep is not tried again until the pool has grown.
+    sweep_at_bytes_ = reclaimed >= kept ? 0 : chunks_bytes_ + chunks_bytes_ / 8;
   }
 
   [[gnu::noinline]] void add_chunk() {
-    chunk_bytes_ = std::clamp(4 * chunk_bytes_, largest_pooled, largest_chunk);
-    spare_ = static_cast<std::byte*>(allocate_region(chunk_bytes_));
-    spare_bytes_ = chunk_bytes_;
+    const std::size_t bytes = std::clamp(4 * chunks_bytes_, largest_pooled, largest_chunk);
+    spare_ = static_cast<std::byte*>(allocate_region(bytes + slab_bytes));
+    spare_ += -reinterpret_cast<std::uintptr_t>(spare_) % slab_bytes;
+    spare_bytes_ = bytes;
+    chunks_bytes_ += bytes;
   }
 
   [[gnu::noinline]] void* allocate_region(std::size_t bytes) {
@@ -144,7 +203,9 @@ class FreeLists {
   Region* regions_ = nullptr;
   std::byte* spare_ = nullptr;
   std::size_t spare_bytes_ = 0;
-  std::size_t chunk_bytes_ = 0;
+  Slab* empty_slabs_ = nullptr;
+  std::size_t chunks_bytes_ = 0;
+  std::size_t sweep_at_bytes_ = 0;
 };
 
 /// Owns all that it hands out, so that a halted simulation needs no walk over what was under way.

@@ -1,6 +1,7 @@
 // A vector of plain values whose first few live inside it and the rest in a pool. All zero bytes are an empty one.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -42,7 +43,7 @@ class PooledVector {
  private:
   [[gnu::noinline]] void grow(FreeLists& pool) {
     const std::uint32_t size = size_;
-    const std::uint32_t room = size < 8 ? 4 * size : 2 * size;
+    const std::uint32_t room = std::max(2 * size, 4U);
     void* larger = std::memcpy(pool.allocate(room * sizeof(T)), begin(), size * sizeof(T));
     clear(pool);
     spilled_ = static_cast<T*>(larger);

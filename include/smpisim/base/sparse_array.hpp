@@ -28,6 +28,7 @@ class SparseArray {
   /// Says that most of it will be written after all.
   void expect_dense_use() { prefer_huge_pages(items_, bytes_); }
 
+  T* data() { return items_; }
   T& operator[](std::size_t index) { return items_[index]; }
   const T& operator[](std::size_t index) const { return items_[index]; }
 

@@ -4,16 +4,17 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <utility>
 #include <vector>
 
-#include "smpisim/base/heap.hpp"
 #include "smpisim/base/sparse_array.hpp"
 #include "smpisim/flow/convoy.hpp"
 #include "smpisim/flow/flow.hpp"
+#include "smpisim/flow/level_queue.hpp"
 #include "smpisim/kernel/engine.hpp"
 
 namespace smpisim::detail {
@@ -38,15 +39,16 @@ class Allocation {
   /// The unsettled resource with the lowest level, since higher ones depend on it; or null. The caller clears `queued`.
   /// Within an instant many come right again by themselves, so they are put in order only now.
   Resource* next_unsettled() {
-    for (Resource* resource : suspects_) {
-      resource->queued = resource->is_unsettled();
-      if (!resource->queued) continue;
-      const double level = resource->is_full() ? resource->level : resource->peak;
-      unsettled_.push(resource->is_overloaded() ? level * resource->capacity / resource->load : level, *resource);
+    for (const ResourceId id : suspects_) {
+      Resource& resource = resources_[id];
+      resource.queued = resource.is_unsettled();
+      if (!resource.queued) continue;
+      const double level = resource.is_full() ? resource.level : resource.peak;
+      unsettled_.push(resource.is_overloaded() ? level * resource.capacity / resource.load : level, id);
     }
     suspects_.clear();
     while (!unsettled_.empty()) {
-      Resource& resource = unsettled_.pop();
+      Resource& resource = resources_[unsettled_.pop()];
       if (resource.is_unsettled()) return &resource;
       resource.queued = false;
     }
@@ -55,36 +57,41 @@ class Allocation {
 
   /// Puts a new flow on its resources, at the lowest of their levels and its cap.
   void add(Flow& flow) {
+    Resource* const resources = resources_.data();
     double level = flow.cap;
     Resource* bottleneck = nullptr;
     for (const Use& use : flow.uses()) {
-      Resource& resource = resources_[use.resource];
+      Resource& resource = resources[use.resource];
       if (resource.level < level) [[unlikely]] {
         if (resource.uses.empty()) prepare(use.resource);
         if (resource.level < level) level = (bottleneck = &resource)->level;
       }
     }
-    flow.bottleneck = bottleneck;
     const bool joins_convoy = bottleneck != nullptr && bottleneck->convoy != 0;
+    flow.bottleneck = bottleneck;
+    flow.level = level = joins_convoy ? 0 : level;
+    flow.since = engine_.now();
+    const std::array loads{flow.weights[0] * level, flow.weights[1] * level};
     for (Use& use : flow.uses()) {
-      Resource& resource = resources_[use.resource];
+      Resource& resource = resources[use.resource];
+      resource.load += loads[use.light];
+      resource.peak = std::max(resource.peak, level);
+      if (resource.is_overloaded() && !resource.queued) suspect(resource);
       use.position = resource.uses.size();
       resource.uses.push_back(&use, engine_.pool());
-      if (!joins_convoy) add_load(resource, use.weight * level, level);
     }
-    if (joins_convoy) return book_in_convoy(flow, convoy_of(*bottleneck));
-    flow.level = level;
-    flow.since = engine_.now();
+    if (joins_convoy) return join_convoy(flow, convoy_of(*bottleneck));
     touch(flow);
   }
 
   /// Takes a flow off its resources. Returns whether any other flow is on them.
   bool remove(Flow& flow) {
     if (flow.in_convoy != 0) leave_convoy(flow);
-    const double level = flow.level;
+    Resource* const resources = resources_.data();
+    const std::array loads{flow.weights[0] * flow.level, flow.weights[1] * flow.level};
     bool has_neighbours = false;
     for (const Use& use : flow.uses()) {
-      Resource& resource = resources_[use.resource];
+      Resource& resource = resources[use.resource];
       const std::uint32_t last = resource.uses.size() - 1;
       if (last == 0) {
         resource.uses.clear(engine_.pool());
@@ -97,7 +104,7 @@ class Allocation {
       moved->position = use.position;
       resource.uses[use.position] = moved;
       resource.uses.shrink_to(last);
-      resource.load -= use.weight * level;
+      resource.load -= loads[use.light];
       if (!resource.queued && resource.is_full()) suspect(resource);
       has_neighbours = true;
     }
@@ -122,26 +129,20 @@ class Allocation {
     catch_up(flow);
     flow.bottleneck = bottleneck;
     if (bottleneck != nullptr && bottleneck->convoy != 0) {
-      for (const Use& use : flow.uses()) resources_[use.resource].load -= use.weight * flow.level;
-      return book_in_convoy(flow, convoy_of(*bottleneck));
+      for (const Use& use : flow.uses()) resources_[use.resource].load -= flow.weight(use) * flow.level;
+      return join_convoy(flow, convoy_of(*bottleneck));
     }
     const double change = level - std::exchange(flow.level, level);
-    for (const Use& use : flow.uses()) add_load(resources_[use.resource], use.weight * change, level);
+    Resource* const resources = resources_.data();
+    const std::array loads{flow.weights[0] * change, flow.weights[1] * change};
+    for (const Use& use : flow.uses()) add_load(resources[use.resource], loads[use.light], level);
     touch(flow);
   }
 
   /// Leaves a member of a convoy on its own at level 0, to be moved or removed next.
   [[gnu::noinline]] void leave_convoy(Flow& flow) {
     Convoy& convoy = convoy_of(*flow.bottleneck);
-    for (const Use& use : flow.uses()) {
-      Resource& resource = resources_[use.resource];
-      resource.load -= use.weight * (use.tied != 0 ? convoy.resource->level : flow.level);
-      if (&resource == convoy.resource) {
-        convoy.weight -= use.weight;
-      } else if (use.tied != 0) {
-        convoy.untie(use);
-      }
-    }
+    unbook_member(flow, convoy);
     convoy.advance_clock(engine_.now());
     flow.work = convoy.members.key_at(flow.heap_position) - convoy.clock;
     flow.since = engine_.now();
@@ -154,11 +155,11 @@ class Allocation {
 
   /// Replaces the generous booking of a convoy's member by an exact one.
   void tie(Use& use) {
-    const Flow& flow = *use.flow;
+    const Flow& flow = use.flow();
     use.tied = 1;
-    resources_[use.resource].load += use.weight * (flow.bottleneck->level - flow.level);
+    resources_[use.resource].load += flow.weight(use) * (flow.bottleneck->level - flow.level);
     Convoy& convoy = convoy_of(*flow.bottleneck);
-    convoy.tie(use);
+    convoy.tie(flow, use);
     touch(convoy);
   }
 
@@ -168,8 +169,11 @@ class Allocation {
     convoy.advance_clock(engine_.now());
     convoy.resource->level = level;
     convoy.resource->load += convoy.weight * change;
-    convoy.merge_ties(tie_slots_);
+    merge_ties(convoy);
     for (const Convoy::Tie& tie : convoy.ties) add_load(resources_[tie.resource], tie.weight * change, level);
+    // A tie outlasts the crowding that called for it, so all are reconsidered once they have cost as much as that does.
+    const bool unties = (convoy.ties_visited += convoy.ties.size()) > tie_visits_per_booking * convoy.members.size();
+    if (unties || level > convoy.ceiling) book_again(convoy, unties);
     touch(convoy);
   }
 
@@ -183,7 +187,7 @@ class Allocation {
     Convoy& convoy = convoy_of(resource);
     convoy.resource = &resource;
     convoy.weight = convoy.clock = 0;
-    convoy.ceiling = infinity;
+    convoy.ceiling = convoy.lowest_cap = infinity;
     convoy.since = engine_.now();
     return convoy;
   }
@@ -192,7 +196,7 @@ class Allocation {
   void disband(Convoy& convoy) {
     engine_.cancel(convoy);
     convoy.ties.clear();
-    convoy.merged_ties = 0;
+    convoy.merged_ties = convoy.ties_visited = 0;
     spare_convoys_.push_back(std::exchange(convoy.resource->convoy, 0));
   }
 
@@ -219,18 +223,25 @@ class Allocation {
     for (Convoy* convoy : undated_convoys_) {
       convoy->needs_date = false;
       if (convoy->members.empty()) continue;
-      if (convoy->ties.size() > 2 * convoy->merged_ties + 64) convoy->merge_ties(tie_slots_);
+      if (convoy->ties.size() > 2 * convoy->merged_ties + 64) merge_ties(*convoy);
       engine_.schedule(*convoy, convoy->resource->level > 0 ? convoy->next_finish() : infinity);
     }
     undated_convoys_.clear();
   }
 
  private:
+  static constexpr std::size_t tie_visits_per_booking = 16;
+
   [[gnu::noinline]] void prepare(ResourceId id) { set_capacity(id, capacity_of_(id)); }
 
   [[gnu::noinline]] void suspect(Resource& resource) {
     resource.queued = true;
-    suspects_.push_back(&resource);
+    suspects_.push_back(static_cast<ResourceId>(&resource - resources_.data()));
+  }
+
+  void merge_ties(Convoy& convoy) {
+    if (convoy.merged_ties == convoy.ties.size()) return;
+    convoy.merge_ties(tie_slots_, std::exchange(tie_slots_writer_, &convoy) == &convoy);
   }
 
   void touch(Flow& flow) {
@@ -249,25 +260,10 @@ class Allocation {
     review(resource);
   }
 
-  [[gnu::noinline]] void book_in_convoy(Flow& flow, Convoy& convoy) {
-    const double level = convoy.resource->level;
-    const double generous = std::min(flow.cap, Convoy::headroom * level);
-    flow.level = flow.cap;
-    for (Use& use : flow.uses()) {
-      Resource& resource = resources_[use.resource];
-      use.tied = resource.is_full() || resource.load + use.weight * generous > resource.capacity ? 1 : 0;
-      if (&resource == convoy.resource) {
-        convoy.weight += use.weight;
-        add_load(resource, use.weight * level, 0);
-      } else if (use.tied != 0) {
-        convoy.tie(use);
-        add_load(resource, use.weight * level, level);
-      } else {
-        flow.level = generous;
-        add_load(resource, use.weight * generous, level);
-      }
-    }
-    convoy.ceiling = std::min(convoy.ceiling, flow.level);
+  /// For a flow that loads nothing at present.
+  [[gnu::noinline]] void join_convoy(Flow& flow, Convoy& convoy) {
+    book_member(flow, convoy);
+    convoy.lowest_cap = std::min(convoy.lowest_cap, flow.cap);
     convoy.advance_clock(engine_.now());
     convoy.members.push(convoy.clock + flow.work, flow);
     flow.in_convoy = 1;
@@ -275,13 +271,71 @@ class Allocation {
     touch(convoy);
   }
 
+  /// Books a member as generously as half the room on its resources allows, and ties it where there is too little.
+  void book_member(Flow& flow, Convoy& convoy) {
+    const double level = convoy.resource->level;
+    const double least = std::min(flow.cap, Convoy::least_headroom * level);
+    double booked = flow.cap;
+    for (Use& use : flow.uses()) {
+      const Resource& resource = resources_[use.resource];
+      const double allowed = (level + (resource.capacity - resource.load) / flow.weight(use)) / 2;
+      use.tied = resource.is_full() || allowed < least ? 1 : 0;
+      if (use.tied == 0) booked = std::min({booked, allowed, Convoy::most_headroom * level});
+    }
+    flow.level = booked;
+    if (booked < flow.cap) convoy.ceiling = std::min(convoy.ceiling, booked);
+    for (const Use& use : flow.uses()) {
+      Resource& resource = resources_[use.resource];
+      const bool is_own = &resource == convoy.resource;
+      if (is_own) {
+        convoy.weight += flow.weight(use);
+      } else if (use.tied != 0) {
+        convoy.tie(flow, use);
+      }
+      add_load(resource, flow.weight(use) * (use.tied != 0 ? level : booked), is_own ? 0 : level);
+    }
+  }
+
+  void unbook_member(Flow& flow, Convoy& convoy) {
+    for (const Use& use : flow.uses()) {
+      Resource& resource = resources_[use.resource];
+      resource.load -= flow.weight(use) * (use.tied != 0 ? convoy.resource->level : flow.level);
+      if (&resource == convoy.resource) {
+        convoy.weight -= flow.weight(use);
+      } else if (use.tied != 0) {
+        convoy.untie(flow, use);
+      }
+    }
+  }
+
+  /// Books again the members that the level has overtaken or soon will; with `unties`, also those that have ties.
+  [[gnu::noinline]] void book_again(Convoy& convoy, bool unties) {
+    const double least = convoy.resource->level * (1 + Convoy::least_headroom) / 2;
+    const auto is_tied_needlessly = [&](const Use& use) {
+      return use.tied != 0 && !resources_[use.resource].is_full();
+    };
+    convoy.ceiling = infinity;
+    if (unties) convoy.ties_visited = 0;
+    for (const auto& member : convoy.members.entries()) {
+      Flow& flow = *member.item;
+      if (flow.level < std::min(least, flow.cap) ||
+          (unties && std::any_of(flow.uses().begin(), flow.uses().end(), is_tied_needlessly))) {
+        unbook_member(flow, convoy);
+        book_member(flow, convoy);
+      } else if (flow.level < flow.cap) {
+        convoy.ceiling = std::min(convoy.ceiling, flow.level);
+      }
+    }
+  }
+
   Engine& engine_;
   SparseArray<Resource> resources_;
   SparseArray<std::uint32_t> tie_slots_;
+  const Convoy* tie_slots_writer_ = nullptr;
   std::vector<std::unique_ptr<Convoy>> convoys_;
   std::vector<std::uint32_t> spare_convoys_;
-  std::vector<Resource*> suspects_;
-  Heap<Resource> unsettled_;
+  std::vector<ResourceId> suspects_;
+  LevelQueue unsettled_;
   std::vector<Flow*> undated_flows_;
   std::vector<Convoy*> undated_convoys_;
   std::function<double(ResourceId)> capacity_of_;

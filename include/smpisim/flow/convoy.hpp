@@ -25,7 +25,8 @@ struct Convoy : Event {
   };
 
   /// How far above the level a member is booked.
-  static constexpr double headroom = 1.5;
+  static constexpr double least_headroom = 1.03;
+  static constexpr double most_headroom = 2;
 
   void advance_clock(double now) {
     clock += resource->level * (now - since);
@@ -38,36 +39,40 @@ struct Convoy : Event {
   }
 
   // Changes are appended, and summed only when the ties are next needed.
-  void tie(const Use& use) { ties.push_back({use.resource, 1, use.weight}); }
-  void untie(const Use& use) { ties.push_back({use.resource, -1, -use.weight}); }
+  void tie(const Flow& flow, const Use& use) { ties.push_back({use.resource, 1, flow.weight(use)}); }
+  void untie(const Flow& flow, const Use& use) { ties.push_back({use.resource, -1, -flow.weight(use)}); }
 
   /// Leaves one tie for each resource. `slots` is scratch space, indexed by resource, that needs no clearing.
-  void merge_ties(SparseArray<std::uint32_t>& slots) {
-    if (merged_ties == ties.size()) return;
-    std::uint32_t kept = 0;
-    for (const Tie tie : ties) {
+  /// If it still holds what this convoy last wrote there, only the changes since are looked at.
+  void merge_ties(SparseArray<std::uint32_t>& slots, bool slots_are_own) {
+    auto kept = static_cast<std::uint32_t>(slots_are_own ? merged_ties : 0);
+    for (std::size_t next = kept; next < ties.size(); ++next) {
+      const Tie tie = ties[next];
       std::uint32_t& slot = slots[tie.resource];
-      if (slot < kept && ties[slot].resource == tie.resource) {
-        ties[slot].count += tie.count;
+      if (slot >= kept || ties[slot].resource != tie.resource) {
+        ties[slot = kept++] = tie;
+      } else if ((ties[slot].count += tie.count) != 0) {
         ties[slot].weight += tie.weight;
       } else {
-        ties[slot = kept++] = tie;
+        ties[slot] = ties[--kept];
+        slots[ties[slot].resource] = slot;
       }
     }
-    ties.resize(kept);
-    std::erase_if(ties, [](const Tie& tie) { return tie.count == 0; });
-    merged_ties = ties.size();
+    ties.erase(ties.begin() + kept, ties.end());
+    merged_ties = kept;
   }
 
   Sharing* sharing = nullptr;
   Resource* resource = nullptr;
-  double weight = 0;          ///< of all members on `resource`
-  double ceiling = infinity;  ///< at most the lowest level at which a member is booked
-  double clock = 0;           ///< the integral of the level over time, up to `since`
+  double weight = 0;             ///< of all members on `resource`
+  double ceiling = infinity;     ///< at most the lowest level at which a member is booked, where that is below its cap
+  double lowest_cap = infinity;  ///< at most the lowest of their caps
+  double clock = 0;              ///< the integral of the level over time, up to `since`
   double since = 0;
   Heap<Flow> members;  ///< by the reading of the clock at which each finishes
   std::vector<Tie> ties;
   std::size_t merged_ties = 0;
+  std::size_t ties_visited = 0;  ///< since all members were last booked
   bool needs_date = false;
 };
 

@@ -4,6 +4,7 @@
 // level is the least of its own cap and the levels of its resources.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -26,12 +27,15 @@ struct Convoy;
 /// Loads and levels that differ by less than this fraction count as equal.
 inline constexpr double sharing_tolerance = 1e-12;
 
+/// Twelve bytes, because a million flows on a fat-tree have sixteen million of them.
 struct Use {
-  Flow* flow;
-  double weight;  ///< the load on the resource for each unit of the flow's level
+  [[nodiscard]] inline Flow& flow();
+
   ResourceId resource;
-  std::uint32_t position : 31;  ///< among the resource's uses
-  std::uint32_t tied : 1;       ///< booked at the exact level of the flow's convoy
+  std::uint32_t position;    ///< among the resource's uses
+  std::uint32_t index : 24;  ///< among the flow's uses
+  std::uint32_t light : 1;   ///< which of the flow's two weights it has
+  std::uint32_t tied : 1;    ///< booked at the exact level of the flow's convoy
 };
 
 /// One cache line. All zero bytes are a resource that was never used.
@@ -65,10 +69,13 @@ struct Flow : Event {
 
   std::span<detail::Use> uses() { return {reinterpret_cast<detail::Use*>(this + 1), use_count}; }
 
+  [[nodiscard]] double weight(const detail::Use& use) const { return weights[use.light]; }
+
   Sharing* sharing;
   Callback* on_done;
-  double rate_per_level;  ///< bytes or flops a second for each unit of level
-  double work;            ///< what was left at `since`, in level-seconds
+  std::array<double, 2> weights;  ///< the load on a resource for each unit of level
+  double rate_per_level;          ///< bytes or flops a second for each unit of level
+  double work;                    ///< what was left at `since`, in level-seconds
   double since;
   double cap;    ///< the highest level that it may have
   double level;  ///< in a convoy, the level that its untied uses are booked at
@@ -78,5 +85,7 @@ struct Flow : Event {
   std::uint32_t in_convoy : 1;
   std::uint32_t needs_date : 1;
 };
+
+inline Flow& detail::Use::flow() { return *(reinterpret_cast<Flow*>(this - index) - 1); }
 
 }  // namespace smpisim

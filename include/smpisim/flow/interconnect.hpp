@@ -219,13 +219,15 @@ class Interconnect {
     double cap = std::min(terms_.narrowest, terms_.window_cap);
     const std::size_t shared = route().size() + return_route().size() - (has_fatpipe_ ? fold_fatpipes(cap) : 0);
     const double share_per_level = 1 / terms_.penalty;
-    Flow& flow = sharing_.create({amount, cap * terms_.penalty, share_per_level * terms_.bandwidth_factor}, shared);
-    std::size_t index = 0;
+    Flow& flow = sharing_.create({amount, cap * terms_.penalty, share_per_level * terms_.bandwidth_factor,
+                                  share_per_level, share_per_level * cross_weight},
+                                 shared);
+    std::uint32_t index = 0;
     for (const Hop& hop : route()) {
-      if (!hop.spec->fatpipe) Sharing::set_use(flow, index++, hop.link, share_per_level);
+      if (!hop.spec->fatpipe) Sharing::set_use(flow, index++, hop.link);
     }
     for (const Hop& hop : return_route()) {
-      if (!hop.spec->fatpipe) Sharing::set_use(flow, index++, hop.link, share_per_level * cross_weight);
+      if (!hop.spec->fatpipe) Sharing::set_use(flow, index++, hop.link, true);
     }
     latest_flow_ = &flow;
     return flow;

@@ -38,7 +38,7 @@ class Processors {
  private:
   Flow& make_flow(HostId host, double flops, double cap) {
     Flow& flow = sharing_.create({.amount = flops, .cap = cap, .rate_per_level = 1}, 1);
-    Sharing::set_use(flow, 0, host, 1);
+    Sharing::set_use(flow, 0, host);
     return flow;
   }
 

@@ -26,9 +26,11 @@ class Sharing : Event {
   }
 
   struct Demand {
-    double amount;          ///< bytes or flops
-    double cap;             ///< the highest level
-    double rate_per_level;  ///< the amount done in a second at level 1
+    double amount;            ///< bytes or flops
+    double cap;               ///< the highest level
+    double rate_per_level;    ///< the amount done in a second at level 1
+    double weight = 1;        ///< the load on a resource at level 1
+    double light_weight = 0;  ///< the same for a light use
   };
 
   /// A flow whose uses the caller sets with `set_use`, before `start`.
@@ -38,15 +40,16 @@ class Sharing : Event {
     flow.rate_per_level = demand.rate_per_level;
     flow.work = demand.amount / demand.rate_per_level;
     flow.cap = demand.cap;
+    flow.weights = {demand.weight, demand.light_weight};
     flow.level = 0;
     flow.use_count = static_cast<std::uint32_t>(use_count);
     flow.heap_position = flow.in_convoy = flow.needs_date = 0;
     return flow;
   }
 
-  /// The flow will load `resource` with `weight` times its level. A resource may be named more than once.
-  static void set_use(Flow& flow, std::size_t index, ResourceId resource, double weight) {
-    new (&flow.uses()[index]) detail::Use{&flow, weight, resource, 0, 0};
+  /// A resource may be named more than once.
+  static void set_use(Flow& flow, std::uint32_t index, ResourceId resource, bool is_light = false) {
+    new (&flow.uses()[index]) detail::Use{resource, 0, index, is_light ? 1U : 0U, 0};
   }
 
   /// The flow begins to share after `delay` seconds. When it is through, it is freed and `on_done` fires.
@@ -82,7 +85,7 @@ class Sharing : Event {
   [[nodiscard]] double utilisation(ResourceId id) const {
     const detail::Resource& resource = books_.resource(id);
     double load = 0;
-    for (const detail::Use* use : resource.uses) load += use->weight * detail::Allocation::level_of(*use->flow);
+    for (detail::Use* use : resource.uses) load += use->flow().weight(*use) * detail::Allocation::level_of(use->flow());
     return load > 0 ? load / resource.capacity : 0;
   }
 
@@ -126,6 +129,7 @@ class Sharing : Event {
     while (Resource* resource = books_.next_unsettled()) {
       if (!shift_convoy(*resource)) refill(*resource);
       resource->queued = false;
+      if (!resource->is_full()) books_.review(*resource);  // flows that left for a convoy may have overbooked it
     }
     if (changes_ != nullptr) [[unlikely]] {
       books_.for_each_changed([this](Flow& flow) { note_change(flow); });
@@ -164,7 +168,7 @@ class Sharing : Event {
     if (resource.convoy == 0) return false;
     Convoy& convoy = books_.convoy_of(resource);
     const double level = resource.level + (resource.capacity - resource.load) / convoy.weight;
-    if (level <= 0 || level * above < resource.peak || level > convoy.ceiling) return false;
+    if (level <= 0 || level * above < resource.peak || level > convoy.lowest_cap) return false;
     books_.shift(convoy, level);
     return true;
   }
@@ -186,11 +190,11 @@ class Sharing : Event {
     claims_.clear();
     double load = 0;
     for (Use* use : resource.uses) {
-      Flow& flow = *use->flow;
+      Flow& flow = use->flow();
       if (flow.in_convoy != 0 && use->tied == 0) books_.tie(*use);
       const double level = detail::Allocation::level_of(flow);
-      claims_.push_back({use->weight, level, flow.bottleneck, &flow});
-      load += use->weight * level;
+      claims_.push_back({flow.weight(*use), level, flow.bottleneck, &flow});
+      load += flow.weight(*use) * level;
     }
     resource.load = load;
     // While the level falls, the flows that it held back stay held back, and their other resources need no look.
@@ -223,23 +227,22 @@ class Sharing : Event {
     return claim.flow->bottleneck == &resource ? claim.limit * above >= level : claim.limit > level * above;
   }
 
-  /// Takes out of the convoy the members that it no longer holds back, and those booked too low for the new level.
+  /// Takes out of the convoy the members that it will no longer hold back, and sums up the others afresh.
   void release_members(Resource& resource, double level) {
     Convoy& convoy = books_.convoy_of(resource);
-    const double least_booking = level > convoy.ceiling ? level * (1 + Convoy::headroom) / 2 : level;
-    double ceiling = infinity;
+    double lowest_cap = infinity;
     double weight = 0;
     for (const Claim& claim : claims_) {
       Flow& flow = *claim.flow;
       if (flow.in_convoy == 0 || flow.bottleneck != &resource) continue;
-      if (holds_back(resource, level, claim) && flow.level >= std::min(flow.cap, least_booking)) {
-        ceiling = std::min(ceiling, flow.level);
+      if (holds_back(resource, level, claim)) {
+        lowest_cap = std::min(lowest_cap, flow.cap);
         weight += claim.weight;
       } else {
         books_.leave_convoy(flow);
       }
     }
-    convoy.ceiling = ceiling;
+    convoy.lowest_cap = lowest_cap;
     convoy.weight = weight;
   }
 
