@@ -18,5 +18,6 @@ cc_library(
 
 cc_library(
     name = "boost_context",
-    linkopts = ["-lboost_context"],
+    # Linked statically, a switch of stacks is a direct call.
+    linkopts = ["-l:libboost_context.a"],
 )
