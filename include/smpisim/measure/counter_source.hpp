@@ -6,7 +6,15 @@
 #include <span>
 #include <string>
 
+#include "smpisim/base/error.hpp"
+
 namespace smpisim {
+
+/// An event cannot be counted. The message names it, and gives the source's reason.
+struct CounterError : InputError {
+  CounterError(const std::string& message, int source_code) : InputError{message}, code{source_code} {}
+  int code;  ///< the source's own, such as PAPI_ENOEVNT
+};
 
 /// `read` stores one running total for each of `names()`. Ranks are credited with differences, so a total may start
 /// anywhere. A source may also have `start()` and `stop()`, which are called around the run and on its thread, and

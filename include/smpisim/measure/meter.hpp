@@ -12,15 +12,15 @@ class Meter {
  public:
   virtual void start(std::uint32_t rank) = 0;
 
-  /// Leaves out what follows, until the next `start`, without ending the burst. Returns the work of the burst so far:
-  /// seconds if it is timed, flops if it is counted, and else 0.
-  virtual double pause(std::uint32_t rank) = 0;
+  /// Leaves out what follows, until the next `start`, without ending the burst.
+  virtual void pause(std::uint32_t rank) = 0;
 
   /// Returns the flops that the burst is worth. `after` is the call that it followed, and `before` the one that ends
   /// it.
   virtual double stop(std::uint32_t rank, Location after, Location before) = 0;
 
-  /// While paused: replaces the work of the burst so far.
+  // While paused, these remove and replace the work of the burst so far: seconds if timed, flops if counted.
+  virtual double take_work() = 0;
   virtual void set_work(double work) = 0;
 
  protected:

@@ -49,20 +49,20 @@ class SourceMeter final : public Meter {
     if (is_timed_) clock_.start();
   }
 
-  double pause([[maybe_unused]] std::uint32_t rank) override {
+  void pause([[maybe_unused]] std::uint32_t rank) override {
     if (is_timed_) work_ += clock_.stop();
     if constexpr (counts) {
       if (!columns_.empty()) credit(rank);
     }
-    return work_;
   }
 
   double stop(std::uint32_t rank, Location after, Location before) override {
     pause(rank);
-    const double work = pricing_.adjusted(std::exchange(work_, 0), after, before);
+    const double work = pricing_.adjusted(take_work(), after, before);
     return is_timed_ ? pricing_.flops_of(work) : work;
   }
 
+  double take_work() override { return std::exchange(work_, 0); }
   void set_work(double work) override { work_ = work; }
 
  private:

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -56,6 +57,20 @@ class Caller : public Endpoint {
 
   /// Whether the meter is running for this rank.
   [[nodiscard]] bool is_in_burst() const { return is_in_burst_; }
+  [[nodiscard]] bool is_measured() const { return is_measured_; }
+
+  /// Stops the meter until `resume_burst`, or returns false if it is not running. See Unmeasured.
+  bool pause_burst() {
+    if (simulation().is_halted() || !std::exchange(is_in_burst_, false)) return false;
+    simulation().meter()->pause(id());
+    ++simulation().burst().pauses;
+    return true;
+  }
+  void resume_burst() {
+    --simulation().burst().pauses;
+    is_in_burst_ = true;
+    simulation().meter()->start(id());
+  }
 
   /// Turns the measuring of this rank's own code on or off. The burst that is cut short is not charged.
   void set_measured(bool measured) {
@@ -83,11 +98,34 @@ class Caller : public Endpoint {
     if (meter == nullptr || !is_measured_ || std::exchange(is_in_burst_, true)) return;
     // The frames of the next call are made before the burst ends, and must not cost it a page fault.
     detail::thread_frames.pool.touch_spare();
+    simulation().burst().rank = id();
+    simulation().burst().began = now();
     meter->start(id());
   }
 
   double close_burst(Location after, Location before) {
-    return std::exchange(is_in_burst_, false) ? simulation().meter()->stop(id(), after, before) : 0;
+    World& world = simulation();
+    double flops = 0;
+    if (std::exchange(is_in_burst_, false)) {
+      flops = world.meter()->stop(id(), after, before);
+      if (world.burst().rank != id() || world.burst().began != now()) refuse_burst();
+    }
+    if (world.burst().sampled_seconds == 0) return flops;
+    const double seconds = std::exchange(world.burst().sampled_seconds, 0);
+    return flops + world.pricing().flops_of(world.pricing().adjusted(seconds, after, before));
+  }
+
+  [[noreturn, gnu::cold, gnu::noinline]] void refuse_call() const {
+    const detail::OpenBurst& burst = simulation().burst();
+    if (burst.sampled_loops == 0) reject(call_, Misuse::other, "no call may be made while the rank is Unmeasured");
+    const std::string loop = concat(burst.sampled_loop.file(), ':', burst.sampled_loop.line());
+    reject(call_, Misuse::other, ("no MPI call may be made inside the sampled block at " + loop).c_str());
+  }
+
+  [[gnu::cold, gnu::noinline]] void refuse_burst() const {
+    simulation().fail(std::make_exception_ptr(UsageError{
+        name() +
+        " blocked outside any call while its code was being measured: await such a task through Rank::block"}));
   }
 
   void leave(const CallInfo& info) {
@@ -97,6 +135,7 @@ class Caller : public Endpoint {
 
   template <class T, class Details>
   [[gnu::noinline]] void wrap(Task<T>& body, Location previous, Details details) {
+    if (simulation().burst().pauses != 0 || simulation().burst().sampled_loops != 0) refuse_call();
     body = enter(*this, call_, previous, std::move(body), std::move(details));
   }
 

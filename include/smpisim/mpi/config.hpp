@@ -78,6 +78,7 @@ struct Config {
   double loopback_latency = 0;          ///< network/loopback-lat
   std::string papi_events{};            ///< smpi/papi-events
   std::size_t poll_limit = 10'000'000;  ///< smpisim/poll-limit: failed polls, with all else idle, that are a deadlock
+  std::size_t packet_bytes = 1500;      ///< network/packet-bytes: for the network counters alone
   ProcessConfig process{};
   TracingConfig tracing{};
   /// The values that `set_option` was given, by key. A platform's own settings never replace these.

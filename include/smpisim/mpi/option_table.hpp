@@ -40,6 +40,8 @@ struct Option {
        "Bytes; caps a flow at this over twice its route's latency, unless 0", "the model's"},
       {"network/crosstraffic", &network.cross_traffic, "A flow also loads its return route, at 5%", "the model's"},
       {"network/envelope-bytes", {&network.envelope_bytes, byte_count}, "Bytes sent with every message"},
+      {"network/packet-bytes", {&config.packet_bytes, byte_count},
+       "The most bytes in a packet, for the network counters; it changes no time"},
       {"network/loopback-bw", {&config.loopback_bandwidth, byte_rate},
        "Bytes a second within a host that has no route to itself"},
       {"network/loopback-lat", {&config.loopback_latency, duration}, "Latency within such a host"},

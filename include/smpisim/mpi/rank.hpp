@@ -17,6 +17,7 @@ inline constexpr CallType finalize{"finalize", CallFamily::local};
 inline constexpr CallType compute{"compute", CallFamily::local};  ///< details: the flops, a double
 inline constexpr CallType sleep{"sleep", CallFamily::local};      ///< details: the seconds, a double
 inline constexpr CallType wtime{"wtime", CallFamily::local};
+inline constexpr CallType block{"block", CallFamily::local};
 inline constexpr CallType migrate{"migrate", CallFamily::local};  ///< details: the new Host
 // The details of all the following are a std::span<Request>.
 inline constexpr CallType start{"start", CallFamily::point_to_point};
@@ -57,6 +58,13 @@ class Rank : public Caller {
   /// Goes on running on another host, with its speed and overheads. The move itself takes no time.
   Task<> migrate(const Host& host, Location where = Location::current()) {
     return call({&calls::migrate, where}, move(*this, host), host);
+  }
+
+  /// Makes a call of a task that is none, such as `transfer`, `join` or the wait for a Signal. A rank that is measured
+  /// may block in no other way.
+  template <class T>
+  Task<T> block(Task<T> task, Location where = Location::current()) {
+    return call({&calls::block, where}, std::move(task));
   }
 
   // Null requests, and persistent ones that are not started, count as complete and cost nothing.

@@ -17,6 +17,20 @@
 
 namespace smpisim {
 
+namespace detail {
+
+/// The code that the running rank has run since its last call.
+struct OpenBurst {
+  RankId rank = 0;
+  double began = 0;
+  int pauses = 0;
+  int sampled_loops = 0;       ///< how many are open, one within another
+  Location sampled_loop{};     ///< the outermost
+  double sampled_seconds = 0;  ///< the estimates of finished ones, where no meter weighs the burst
+};
+
+}  // namespace detail
+
 class World : public PostOffice {
  public:
   World(Platform platform, Config config)
@@ -28,6 +42,8 @@ class World : public PostOffice {
 
   /// Whether calls have to stop at the boundary, for a meter or an observer.
   [[nodiscard]] bool is_watched() const { return is_watched_; }
+  void watch_calls() { is_watched_ = true; }
+  [[nodiscard]] detail::OpenBurst& burst() { return burst_; }
 
   /// Null when nothing is measured.
   [[nodiscard]] Meter* meter() const { return meter_; }
@@ -70,6 +86,7 @@ class World : public PostOffice {
  private:
   bool is_watched_ = false;
   Meter* meter_ = nullptr;
+  detail::OpenBurst burst_;
   std::vector<Observer*> observers_;
   std::function<Location(const void*)> resolver_;
   detail::PollWatch polls_;

@@ -249,8 +249,8 @@ class PostOffice : public Machine {
     const bool has_left = transfer.is_eager && transfer.fire != nullptr;
     if (!payload.is_phantom()) {
       if (!room.is_phantom()) {
-        copy(transfer.is_stashed ? payload : locate(*transfer.send().owner, payload),
-             locate(*transfer.destination, room));
+        carry(transfer.is_stashed ? payload : locate(*transfer.send().owner, payload),
+              locate(*transfer.destination, room));
       }
       if (transfer.is_stashed) pool().deallocate(payload.data(), transfer.bytes);
     }
@@ -262,6 +262,13 @@ class PostOffice : public Machine {
     } else if (transfer.has_arrived) {
       deliver(transfer);
     }
+  }
+
+  void carry(Buffer from, Buffer to) const {
+    for (BufferFilter* filter : filters_) {
+      if (filter->copy_in_part(from, to)) return;
+    }
+    copy(from, to);
   }
 
   void stash(Transfer& transfer) {

@@ -87,6 +87,9 @@ class BufferFilter {
   /// Called just before each copy of a payload, perhaps while another rank is running. Return a phantom to skip it.
   virtual Buffer locate(RankId owner, Buffer buffer) = 0;
 
+  /// Given a message's two located buffers, may itself copy just what needs copying, and then returns true.
+  virtual bool copy_in_part(Buffer /*from*/, Buffer /*to*/) { return false; }
+
  protected:
   ~BufferFilter() = default;
 };

@@ -13,8 +13,8 @@
 
 #include "smpisim/base/error.hpp"
 #include "smpisim/base/text.hpp"
+#include "smpisim/base/text_file.hpp"
 #include "smpisim/platform/names.hpp"
-#include "smpisim/xml/text_file.hpp"
 
 namespace smpisim::detail {
 

@@ -11,10 +11,10 @@
 
 #include "smpisim/base/error.hpp"
 #include "smpisim/base/text.hpp"
+#include "smpisim/base/text_file.hpp"
 #include "smpisim/platform/names.hpp"
 #include "smpisim/platform/numbering.hpp"
 #include "smpisim/platform/platform.hpp"
-#include "smpisim/xml/text_file.hpp"
 
 namespace smpisim {
 

@@ -11,13 +11,13 @@
 #include <vector>
 
 #include "smpisim/base/error.hpp"
+#include "smpisim/base/text_file.hpp"
 #include "smpisim/platform/builder.hpp"
 #include "smpisim/platform/platform.hpp"
 #include "smpisim/xml/attributes.hpp"
 #include "smpisim/xml/element.hpp"
 #include "smpisim/xml/read_cluster.hpp"
 #include "smpisim/xml/read_profiles.hpp"
-#include "smpisim/xml/text_file.hpp"
 
 namespace smpisim {
 namespace detail {

@@ -15,10 +15,10 @@
 
 #include "smpisim/base/error.hpp"
 #include "smpisim/base/text.hpp"
+#include "smpisim/base/text_file.hpp"
 #include "smpisim/base/units.hpp"
 #include "smpisim/platform/host_spec.hpp"
 #include "smpisim/platform/profile.hpp"
-#include "smpisim/xml/text_file.hpp"
 
 namespace smpisim {
 

@@ -1,4 +1,4 @@
-// Reads the text files that describe a platform, whatever their byte-order mark and line endings.
+// Reads text files, whatever their byte-order mark and line endings.
 #pragma once
 
 #include <algorithm>
