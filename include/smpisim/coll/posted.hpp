@@ -91,6 +91,7 @@ namespace detail {
 
 /// Gives the receive overheads, which belong to the call that completes the request.
 inline Task<double> finish(Posted posted) {
+  const ContextHold hold{posted.team().roster().context()};
   Waiter waiter{posted.team().self().engine()};
   for (const Request& request : posted.requests()) waiter.watch(*request.active());
   co_await waiter.all();
@@ -99,6 +100,11 @@ inline Task<double> finish(Posted posted) {
   p2p::conclude_all(posted.requests(), {});
   posted.reduce();
   co_return overheads;
+}
+
+inline Task<> holding(const Context& context, Task<> algorithm) {
+  const ContextHold hold{context};
+  co_await std::move(algorithm);
 }
 
 }  // namespace detail
@@ -110,8 +116,8 @@ inline Task<Request> leave_pending(Task<Posted> posting) {
   co_return start_background(self, detail::finish(std::move(posted)));
 }
 
-inline Task<Request> in_background(Endpoint& self, Task<> algorithm) {
-  co_return start_background(self, std::move(algorithm));
+inline Task<Request> in_background(Port port, Task<> algorithm) {
+  co_return start_background(*port.self, detail::holding(*port.context, std::move(algorithm)));
 }
 
 /// The root receives block k of `all` from rank k.

@@ -36,6 +36,7 @@ class Engine {
 
   /// Fires `event` in this instant, after those that became ready before it.
   void make_ready(Event& event) { ready_.push_back(event); }
+  [[nodiscard]] bool has_ready() const { return !ready_.empty(); }
 
   /// Fires `event` in this instant, once every actor is blocked.
   void defer(Event& event) { deferred_.push_back(event); }

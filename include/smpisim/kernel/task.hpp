@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <exception>
 #include <optional>
+#include <type_traits>
 #include <utility>
 
 #include "smpisim/base/error.hpp"
@@ -122,6 +123,13 @@ class [[nodiscard("a task does nothing until it is awaited: write co_await")]] T
 
   /// The value of a finished task, or its exception.
   T result() { return handle_.promise().take(); }
+
+  /// The value of a finished task, left in it; null if it threw.
+  [[nodiscard]] const T* value() const
+    requires(!std::is_void_v<T>)
+  {
+    return handle_.promise().value ? &*handle_.promise().value : nullptr;
+  }
 
   auto operator co_await() && {
     struct Awaiter : Continue {

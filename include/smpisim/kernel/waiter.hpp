@@ -95,6 +95,19 @@ class Waiter : Event {
     return Postpone{{}, *this};
   }
 
+  /// Lets the others that can run in this instant go first.
+  auto take_turns() {
+    struct Requeue : std::suspend_always {
+      [[nodiscard]] bool await_ready() const { return !self.engine_.has_ready(); }
+      void await_suspend(std::coroutine_handle<> coroutine) const {
+        self.remember(coroutine);
+        wake(self);
+      }
+      Waiter& self;
+    };
+    return Requeue{{}, *this};
+  }
+
  private:
   friend struct Operation;
 

@@ -147,6 +147,9 @@ class Caller : public Endpoint {
     if (!self.counters().empty()) self.simulation().announce(&Observer::on_counters, self.rank_, self.counters());
     self.simulation().announce(&Observer::on_call_begin, self.rank_, info);
     if (!body.start()) co_await body.finished();
+    if constexpr (requires { details.note_result(*body.value()); }) {
+      if (body.value() != nullptr) details.note_result(*body.value());
+    }
     self.leave(info);
     co_return body.result();
   }

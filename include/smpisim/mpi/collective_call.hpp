@@ -188,7 +188,7 @@ class CollectiveCall {
     if constexpr (std::is_void_v<Result>) {
       return start(std::move(algorithm));
     } else {
-      return start(coll::in_background(*port_.self, std::move(algorithm)));
+      return start(coll::in_background(port_, std::move(algorithm)));
     }
   }
 

@@ -1,13 +1,13 @@
 // One rank's handle on a communicator: a small value, to be copied freely.
 #pragma once
 
-#include "smpisim/mpi/collectives.hpp"
+#include "smpisim/mpi/neighborhoods.hpp"
 
 namespace smpisim {
 
-class Comm : public Collectives {
+class Comm : public Neighborhoods<Comm> {
  public:
-  using Collectives::Collectives;
+  using Neighborhoods::Neighborhoods;
 };
 
 }  // namespace smpisim

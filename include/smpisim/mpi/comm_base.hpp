@@ -19,8 +19,8 @@ class CommBase {
 
   [[nodiscard]] const Port& port() const { return port_; }
   [[nodiscard]] Context& context() const {
-    if (is_null()) [[unlikely]] {
-      throw_usage_error(Misuse::comm, "the communicator is null");
+    if (is_null() || port_.context->id != port_.channel / 2) [[unlikely]] {
+      throw_usage_error(Misuse::comm, is_null() ? "the communicator is null" : "the communicator was freed");
     }
     return *port_.context;
   }

@@ -43,6 +43,9 @@ class Rank : public Caller {
   /// All the ranks that were launched together with this one.
   [[nodiscard]] Comm world() { return Comm{Port::of(*this, job_, static_cast<int>(id() - job_.group[0]))}; }
 
+  /// This rank alone.
+  [[nodiscard]] Comm comm_self() { return Comm{Port::of(*this, detail::contexts_of(*this).self_of(*this), 0)}; }
+
   /// Computes on one core of the host.
   Task<> compute(double flops, Location where = Location::current()) {
     return call({&calls::compute, where}, simulation().is_watched() ? charge(flops) : Actor::compute(flops), flops);

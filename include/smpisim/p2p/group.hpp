@@ -44,6 +44,25 @@ class Group {
     return offset % stride_ == 0 && rank >= 0 && rank < size_ ? static_cast<int>(rank) : not_a_member;
   }
 
+  [[nodiscard]] bool contains(RankId member) const { return rank_of(member) != not_a_member; }
+
+  /// The members at `first`, `first + step` and so on, which must all exist. O(1) for a run.
+  [[nodiscard]] Group slice(int first, int count, int step = 1) const {
+    if (count == 0) return {};
+    if (!list_) return {(*this)[first], count, count == 1 ? 1 : stride_ * step};
+    if (count == size_ && step == 1) return *this;
+    std::vector<RankId> members(static_cast<std::size_t>(count));
+    for (int i = 0; i < count; ++i) members[static_cast<std::size_t>(i)] = (*this)[first + i * step];
+    return Group{std::move(members)};
+  }
+
+  /// The same members in the same order. O(1) for runs and for copies of one list.
+  friend bool operator==(const Group& a, const Group& b) {
+    if (a.size_ != b.size_) return false;
+    if (a.list_ && b.list_) return a.list_ == b.list_ || a.list_->members == b.list_->members;
+    return !a.list_ && !b.list_ && (a.size_ < 1 || a.first_ == b.first_) && (a.size_ < 2 || a.stride_ == b.stride_);
+  }
+
  private:
   struct List {
     explicit List(std::vector<RankId> list) : members{std::move(list)} {

@@ -219,6 +219,7 @@ inline Request make_persistent(const Port& port, Buffer buffer, int peer, int ta
   plan.kind = Pending::Kind::persistent;
   plan.owner = port.self;
   plan.port = port;
+  ++port.context->holds;
   plan.buffer = buffer;
   plan.peer = peer;
   plan.tag = tag;

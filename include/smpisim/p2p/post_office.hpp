@@ -183,6 +183,7 @@ class PostOffice : public Machine {
   Transfer& make_transfer(const Port& port, Endpoint* destination) {
     auto& transfer = pool().make<Transfer>();
     transfer.context = port.context;
+    ++port.context->holds;
     transfer.destination = destination;
     transfer.holders = 1;
     return transfer;
@@ -307,7 +308,9 @@ class PostOffice : public Machine {
   }
 
   void let_go(Transfer& transfer) {
-    if (--transfer.holders == 0) pool().destroy(transfer);
+    if (--transfer.holders != 0) return;
+    --transfer.context->holds;
+    pool().destroy(transfer);
   }
 
   std::size_t eager_below_;

@@ -177,6 +177,7 @@ class [[nodiscard("a request must be waited for")]] Request {
     if (pending.kind == Pending::Kind::persistent) {
       auto& persistent = static_cast<detail::Persistent&>(pending);
       if (persistent.started != nullptr) drop(*persistent.started);
+      --persistent.port.context->holds;
       return post.pool().destroy(persistent);
     }
     // A background task cannot be cut off from its buffers, so it ends the run even during unwinding.
