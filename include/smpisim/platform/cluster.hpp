@@ -141,36 +141,31 @@ class ClusterNetwork : public Network {
   [[nodiscard]] LinkId end_of_links() const { return end_; }
   [[nodiscard]] std::uint32_t cable_count() const { return cable_of(first_limiter_); }
 
-  /// Writes hops. It holds copies of the figures that it needs, so that they stay in registers.
+  [[nodiscard]] Hop hop(std::uint32_t cable, Direction direction, const LinkSpec& spec) const {
+    return {first_link_ + (cable << duplex_) + (direction & duplex_), &spec};
+  }
+  [[nodiscard]] Hop hop(std::uint32_t cable, Direction direction) const { return hop(cable, direction, cable_); }
+
+  /// Appends hops to a route that has been given room for them.
   class Walk {
    public:
     Walk(const ClusterNetwork& network, Route& route, std::size_t most_hops)
-        : route_{route},
-          next_{route.open(most_hops)},
-          network_{network},
-          first_link_{network.first_link_},
-          duplex_{network.duplex_},
-          limited_{network.limited_} {}
+        : route_{route}, next_{route.open(most_hops)}, network_{network} {}
     Walk(const Walk&) = delete;
     Walk& operator=(const Walk&) = delete;
     ~Walk() { route_.close(next_); }
 
     void cross(const Hop& hop) { *next_++ = hop; }
-    void cable(std::uint32_t cable, Direction direction, const LinkSpec& spec) {
-      cross({first_link_ + (cable << duplex_) + (direction & duplex_), &spec});
-    }
-    void cable(std::uint32_t index, Direction direction) { cable(index, direction, network_.cable_); }
+    void cable(std::uint32_t index, Direction way, const LinkSpec& spec) { cross(network_.hop(index, way, spec)); }
+    void cable(std::uint32_t index, Direction way) { cross(network_.hop(index, way)); }
     void limiter(std::uint32_t node) {
-      if (limited_) cross({network_.first_limiter_ + node, &network_.limiter_});
+      if (network_.limited_) cross({network_.first_limiter_ + node, &network_.limiter_});
     }
 
    private:
     Route& route_;
     Hop* next_;
     const ClusterNetwork& network_;
-    LinkId first_link_;
-    LinkId duplex_;
-    bool limited_;
   };
 
   /// Appends the host's loopback, if that is the whole route.

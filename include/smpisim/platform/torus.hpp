@@ -1,6 +1,7 @@
 // A torus of any dimension, with dimension-order routing. The first dimension varies fastest in a host's index.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -32,8 +33,8 @@ class TorusNetwork final : public ClusterNetwork {
       : ClusterNetwork{cluster, size_of(torus), offsets} {
     std::uint32_t stride = 1;
     for (const int size : torus.dimensions) {
-      rings_.push_back({Divisor{size}, stride, stride * static_cast<std::uint32_t>(torus.dimensions.size()),
-                        static_cast<std::uint32_t>(rings_.size())});
+      const auto links_per_host = static_cast<std::uint32_t>(torus.dimensions.size()) * (split_duplex() ? 2 : 1);
+      rings_.push_back({Divisor{size}, stride, stride * links_per_host, static_cast<std::uint32_t>(rings_.size())});
       stride *= static_cast<std::uint32_t>(size);
     }
   }
@@ -70,8 +71,8 @@ class TorusNetwork final : public ClusterNetwork {
  private:
   struct Ring {
     Divisor size;
-    std::uint32_t stride;        ///< between the indices of two neighbours
-    std::uint32_t cable_stride;  ///< between their cables
+    std::uint32_t stride;       ///< between the indices of two neighbours
+    std::uint32_t link_stride;  ///< between the ids of their cables
     std::uint32_t dimension;
   };
 
@@ -88,26 +89,38 @@ class TorusNetwork final : public ClusterNetwork {
   /// from the middle to 0: SimGrid's tie-break.
   void go_round(const Ring& ring, HostId node, std::uint32_t source, std::uint32_t target, Route& route) const {
     const std::uint32_t size = ring.size.value();
-    const std::uint32_t half = size / 2;
-    const std::uint32_t ahead = target - source + (target < source ? size : 0);
-    const bool forward = ahead <= half && (target > source || source > half);
-    const std::uint32_t steps = forward ? ahead : size - ahead;
+    const std::uint32_t ahead = std::min(target - source, target - source + size);
+    const std::uint32_t steps = std::min(ahead, size - ahead);
+    // 0 or 1, used in sums and not in branches, which random traffic would mispredict.
+    const auto backward = static_cast<std::uint32_t>(2 * ahead + static_cast<std::uint32_t>(target == 0) > size);
 
-    // Unsigned sums wrap round, so both directions are one loop with no branch to mispredict.
-    const std::uint32_t step = forward ? 1 : size - 1;
-    const Direction direction = forward ? up : down;
+    // Coordinates are kept between 0 and twice the size, scaled to link ids. Unsigned sums let a step be negative.
     const HostId origin = node - source * ring.stride;
-    const std::uint32_t first_cable = origin * static_cast<std::uint32_t>(rings_.size()) + ring.dimension;
-    const std::uint32_t stride = ring.stride;
-    const std::uint32_t cable_stride = ring.cable_stride;
-    Walk walk{*this, route, 2 * std::size_t{steps}};
-    std::uint32_t here = source;
-    for (std::uint32_t i = 0; i < steps; ++i) {
-      const std::uint32_t next = here + step >= size ? here + step - size : here + step;
-      walk.limiter(origin + here * stride);
-      walk.cable(first_cable + (forward ? here : next) * cable_stride, direction);
-      here = next;
+    const Hop first = hop(origin * static_cast<std::uint32_t>(rings_.size()) + ring.dimension, Direction{backward});
+    const std::uint32_t lap = size * ring.link_stride;
+    const std::uint32_t step = (1 - 2 * backward) * ring.link_stride;
+    std::uint32_t offset = (source + backward * (size - 1)) * ring.link_stride;
+    const auto next_cable = [&] {
+      const Hop cable{first.link + std::min(offset, offset - lap), first.spec};
+      offset += step;
+      return cable;
+    };
+    if (limited()) {
+      Walk walk{*this, route, 2 * std::size_t{steps}};
+      for (std::uint32_t i = 0; i < steps; ++i) {
+        walk.limiter(origin + ring.size.divide(source + size + (1 - 2 * backward) * i).remainder * ring.stride);
+        walk.cross(next_cable());
+      }
+      return;
     }
+    // Writing whole blocks, past the end, costs less than mispredicting the length of the loop.
+    constexpr std::uint32_t block = 8;
+    Hop* const hops = route.open(steps + block);
+    for (Hop* next = hops; next < hops + steps; next += block) {
+#pragma GCC unroll 8
+      for (std::uint32_t i = 0; i < block; ++i) next[i] = next_cable();
+    }
+    route.close(hops + steps);
   }
 
   [[nodiscard]] std::string cable_name(std::uint32_t cable) const override {

@@ -1,0 +1,18 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools/bazel:tests.bzl", "folder_test")
+
+folder_test(
+    name = "platform",
+    deps = [
+        ":support",
+        "//:platform",
+    ],
+)
+
+cc_library(
+    name = "support",
+    testonly = True,
+    hdrs = ["routes.hpp"],
+    visibility = ["//tests:__subpackages__"],
+    deps = ["//:platform"],
+)
