@@ -1,5 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
-load("//tools/bazel:tests.bzl", "folder_test")
+load("//tools/bazel:tests.bzl", "folder_test", "python_test")
 
 folder_test(
     name = "xml",
@@ -25,4 +25,11 @@ cc_library(
     hdrs = ["exercise.hpp"],
     visibility = ["//tests:__subpackages__"],
     deps = ["//:xml"],
+)
+
+python_test(
+    name = "command",
+    src = "platform_command_test.py",
+    data = [":samples"],
+    installed = "//tools:prefix",
 )

@@ -50,6 +50,7 @@ cc_binary(
     srcs = [
         "main.cpp",
         "options_command.cpp",
+        "platform_command.cpp",
         "replay_command.cpp",
         "run_command.cpp",
     ],

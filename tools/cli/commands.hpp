@@ -13,6 +13,7 @@ struct SessionFlags;
 
 std::unique_ptr<Command> make_replay_command();
 std::unique_ptr<Command> make_run_command();
+std::unique_ptr<Command> make_platform_command();
 std::unique_ptr<Command> make_options_command();
 
 /// What `smpisim replay` does once its flags are read.
@@ -23,6 +24,8 @@ inline constexpr auto commands = std::to_array<CommandEntry>({
      "smpisim run -np 512 ./app", make_run_command},
     {"replay", "[flags] TRACE", "Replay a time-independent trace, or an index of them",
      "smpisim replay -platform cluster.xml --json result.json trace.txt", make_replay_command},
+    {"platform", "[flags] FILE", "Check a platform file and sum it up, or print a route",
+     "smpisim platform cluster.xml --from node-0 --to node-9", make_platform_command},
     {"options", "[flags] [WORD]", "List the options of --cfg, with their defaults", "smpisim options thresh",
      make_options_command},
 });

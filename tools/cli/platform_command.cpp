@@ -134,7 +134,7 @@ class RouteSurvey {
 
   [[nodiscard]] std::string warning() const {
     if (missing_ == 0) return {};
-    return fmt::format("warning: {} of the {} pairs tried cannot talk, the first being: {}\n", missing_, tried_,
+    return fmt::format("warning: {} of the {} pairs tried have no route, for instance:\n  {}\n", missing_, tried_,
                        first_missing_);
   }
 

@@ -1,6 +1,8 @@
 // Reads text files, whatever their byte-order mark and line endings.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -24,12 +26,20 @@ inline std::string read_text_file(const std::string& path) {
   const auto close = [](std::FILE* stream) { static_cast<void>(std::fclose(stream)); };
   const std::unique_ptr<std::FILE, decltype(close)> file{std::fopen(path.c_str(), "rb"), close};
   if (!file) fail();
+  const auto check_size = [&](std::size_t bytes) {
+    if (bytes > max_text_file_bytes) throw_input_error(path, ": the file is larger than 1 GiB");
+  };
   std::string text;
+  // A pipe has no size, and is measured as it is read.
+  if (struct stat status{}; fstat(fileno(file.get()), &status) == 0 && S_ISREG(status.st_mode)) {
+    check_size(static_cast<std::size_t>(status.st_size));
+    text.reserve(static_cast<std::size_t>(status.st_size));
+  }
   std::array<char, 16384> block{};
   for (std::size_t count = block.size(); count == block.size();) {
     count = std::fread(block.data(), 1, block.size(), file.get());
     if (std::ferror(file.get()) != 0) fail();
-    if (text.size() + count > max_text_file_bytes) throw_input_error(path, ": the file is larger than 1 GiB");
+    check_size(text.size() + count);
     text.append(block.data(), count);
     if (std::string_view{block.data(), count}.find('\0') != std::string_view::npos) break;
   }

@@ -47,7 +47,10 @@ class DragonflyNetwork final : public ClusterNetwork {
         green_{cluster.bandwidth * shape.cables_between_routers, cluster.latency},
         black_{cluster.bandwidth * shape.cables_between_chassis, cluster.latency},
         blue_{cluster.bandwidth * shape.cables_between_groups, cluster.latency},
-        earlier_cables_{offsets.dragonfly_cables} {}
+        earlier_cables_{offsets.dragonfly_cables} {
+    require_positive(std::max({green_.bandwidth, black_.bandwidth, blue_.bandwidth}),
+                     "the bandwidth of parallel cables");
+  }
 
   void route(HostId from, HostId to, Route& route, RoutingState& /*state*/) const override {
     if (loops_back(from, to, route)) return;

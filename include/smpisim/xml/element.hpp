@@ -5,11 +5,11 @@
 #include <array>
 #include <cstddef>
 #include <initializer_list>
+#include <new>
 #include <pugixml.hpp>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "smpisim/base/error.hpp"
 #include "smpisim/base/text.hpp"
@@ -25,14 +25,13 @@ struct LocatedError : InputError {
 
 class XmlFile {
  public:
-  /// The DOCTYPE is skipped, and no entity is fetched or expanded.
-  XmlFile(std::string_view text, std::string name) : name_{std::move(name)}, buffer_{plain_text(text, name_)} {
-    for (std::string_view rest = buffer_; !rest.empty(); take_line(rest)) {
-      line_starts_.push_back(buffer_.size() - rest.size());
-    }
+  /// `text` must outlive this. The DOCTYPE is skipped, and no entity is fetched or expanded.
+  XmlFile(std::string_view text, std::string name)
+      : name_{std::move(name)}, text_{plain_text(text, name_)}, buffer_{text_} {
     if (trim(buffer_).empty()) fail(0, "the file is empty");
     const pugi::xml_parse_result result =
         document_.load_buffer_inplace(buffer_.data(), buffer_.size(), pugi::parse_default, pugi::encoding_utf8);
+    if (result.status == pugi::status_out_of_memory) throw std::bad_alloc{};
     if (!result) fail(static_cast<std::size_t>(result.offset), concat("malformed XML: ", result.description()));
   }
 
@@ -44,9 +43,14 @@ class XmlFile {
     return static_cast<std::size_t>(text - buffer_.data());
   }
 
+  /// Counts on from the last answer, since questions come in the order of the file.
   [[nodiscard]] std::size_t line_at(std::size_t offset) const {
-    const auto later = std::upper_bound(line_starts_.begin(), line_starts_.end(), offset);
-    return std::max<std::size_t>(static_cast<std::size_t>(later - line_starts_.begin()), 1);
+    if (offset < line_.start) line_ = {};
+    for (std::string_view rest = text_.substr(line_.end); line_.end <= offset && !rest.empty();) {
+      take_line(rest);
+      line_ = {.number = line_.number + 1, .start = line_.end, .end = text_.size() - rest.size()};
+    }
+    return std::max<std::size_t>(line_.number, 1);
   }
 
   [[nodiscard]] std::string where(std::size_t offset) const { return concat(name_, ':', line_at(offset)); }
@@ -56,9 +60,16 @@ class XmlFile {
   }
 
  private:
+  struct Line {
+    std::size_t number = 0;
+    std::size_t start = 0;
+    std::size_t end = 0;
+  };
+
   std::string name_;
-  std::string buffer_;
-  std::vector<std::size_t> line_starts_;
+  std::string_view text_;
+  std::string buffer_;  ///< a copy, which the parser overwrites
+  mutable Line line_{};
   pugi::xml_document document_;
 };
 

@@ -1,0 +1,16 @@
+# libFuzzer targets. Each file says how to run it. What they call is also compiled and run by the tests of its folder.
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+cc_library(
+    name = "platform_readers",
+    testonly = True,
+    srcs = [
+        "hostfile_fuzzer.cpp",
+        "platform_fuzzer.cpp",
+        "profile_fuzzer.cpp",
+    ],
+    linkstatic = True,
+    tags = ["manual"],
+    deps = ["//tests/xml:exercise"],
+)
