@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <optional>
 
 #include "smpisim/base/version.hpp"
@@ -68,6 +69,17 @@ void allow_many_open_files() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+/// Files under the working directory are named relative to it, as they were most likely given to the compiler.
+auto make_resolver(const Config& config) {
+  std::error_code unknown;
+  return [folder = config.absolute_paths ? "" : std::filesystem::current_path(unknown).string()](const void* address) {
+    const Location found = resolve_location(Location::of_code(address));
+    const std::string_view path = found.file();
+    const bool is_below = !folder.empty() && path.starts_with(folder + '/');
+    return is_below ? Location{found.file() + folder.size() + 1, found.line()} : found;
+  };
+}
+
 class ProgramWorkload final : public cli::Workload {
  public:
   ProgramWorkload(const Program& program, Entry entry) : program_{program}, entry_{entry} {}
@@ -75,7 +87,7 @@ class ProgramWorkload final : public cli::Workload {
   void join(SimulationBase& simulation, const cli::Setup& setup) override {
     simulation.launch(setup.ranks, [](Rank& rank) { return Job::instance()->run(rank, rank.id()); }, setup.placement);
     new Job{program_, entry_, static_cast<std::size_t>(setup.ranks), stack_bytes(setup.config)};
-    simulation.world().set_resolver([](const void* address) { return resolve_location(Location::of_code(address)); });
+    simulation.world().set_resolver(make_resolver(setup.config));
     allow_many_open_files();
     report_crashes();
   }

@@ -1,0 +1,36 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools/bazel:tests.bzl", "python_test")
+load("//tools/runtime:mpi_program.bzl", "mpi_test")
+
+cc_binary(
+    name = "pattern_as_coroutines",
+    testonly = True,
+    srcs = ["pattern_as_coroutines.cpp"],
+    deps = ["//:smpisim"],
+)
+
+[python_test(
+    name = name,
+    src = name + "_test.py",
+    data = glob(["programs/*"]) + [
+        "harness.py",
+        "pattern_as_coroutines",
+    ],
+    installed = "//tools:prefix",
+) for name in [
+    "endings",
+    "process",
+    "wrappers",
+]]
+
+mpi_test(
+    name = "macro",
+    srcs = [
+        "programs/expect.h",
+        "programs/isolation.c",
+    ],
+    args = ["variables"],
+    defines = ["LARGE_COUNT=1"],
+    flags = ["--cfg=smpi/simulate-computation:no"],
+    ranks = 4,
+)
