@@ -21,6 +21,9 @@ cc_library(
 UNITS = {
     "collective": [
         "collectives.cpp",
+        "communicators.cpp",
+        "one_sided.cpp",
+        "topologies.cpp",
     ],
     "local": [
         "attributes.cpp",

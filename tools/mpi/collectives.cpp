@@ -3,8 +3,6 @@
 
 namespace smpisim::bindings {
 
-#define SMPISIM_LIST(...) __VA_ARGS__
-
 // `parameters` end in `comm`. The arguments of `method` follow, with `o` for the Operands and `here` for the Location.
 #define SMPISIM_DEFINE_COLLECTIVE(blocking, immediate, method, parameters, ...)     \
   SMPISIM_DEFINE(blocking) parameters {                                             \
@@ -107,5 +105,28 @@ SMPISIM_DEFINE_COLLECTIVE(
     o.result(recvbuf, sendbuf == MPI_IN_PLACE ? o.total(recvcounts) : o.shares(recvcounts).data()[o.comm.rank()],
              datatype),
     o.shares(recvcounts), o.reduction(op, datatype), here)
+
+SMPISIM_DEFINE_COLLECTIVE(MPI_Neighbor_allgather, MPI_Ineighbor_allgather, neighbor_allgather,
+                          (SMPISIM_SEND, SMPISIM_RECV, MPI_Comm comm), o.sent(sendbuf, sendcount, sendtype),
+                          o.received(recvbuf, recvcount, recvtype, o.sources()), here)
+
+SMPISIM_DEFINE_COLLECTIVE(MPI_Neighbor_allgatherv, MPI_Ineighbor_allgatherv, neighbor_allgatherv,
+                          (SMPISIM_SEND, SMPISIM_RECV_V, MPI_Comm comm), o.sent(sendbuf, sendcount, sendtype),
+                          o.listed(recvbuf, recvcounts, rdispls, recvtype, o.sources(), receive_blocks), here)
+
+SMPISIM_DEFINE_COLLECTIVE(MPI_Neighbor_alltoall, MPI_Ineighbor_alltoall, neighbor_alltoall,
+                          (SMPISIM_SEND, SMPISIM_RECV, MPI_Comm comm),
+                          o.sent(sendbuf, sendcount, sendtype, o.destinations()),
+                          o.received(recvbuf, recvcount, recvtype, o.sources()), here)
+
+SMPISIM_DEFINE_COLLECTIVE(MPI_Neighbor_alltoallv, MPI_Ineighbor_alltoallv, neighbor_alltoallv,
+                          (SMPISIM_SEND_V, SMPISIM_RECV_V, MPI_Comm comm),
+                          o.listed(sendbuf, sendcounts, sdispls, sendtype, o.destinations(), send_blocks),
+                          o.listed(recvbuf, recvcounts, rdispls, recvtype, o.sources(), receive_blocks), here)
+
+SMPISIM_DEFINE_COLLECTIVE(MPI_Neighbor_alltoallw, MPI_Ineighbor_alltoallw, neighbor_alltoallw,
+                          (SMPISIM_BOTH_W(MPI_Aint), MPI_Comm comm),
+                          o.listed(sendbuf, sendcounts, sdispls, sendtypes, o.destinations(), send_blocks),
+                          o.listed(recvbuf, recvcounts, rdispls, recvtypes, o.sources(), receive_blocks), here)
 
 }  // namespace smpisim::bindings

@@ -18,6 +18,8 @@
   extern "C" decltype(::P##name) name __attribute__((weak, alias("P" #name))); \
   extern "C" type P##name
 #define SMPISIM_DEFINE(name) SMPISIM_DEFINE_AS(int, name)
+/// Takes the parentheses off a list of parameters.
+#define SMPISIM_LIST(...) __VA_ARGS__
 
 namespace smpisim::bindings {
 

@@ -32,10 +32,12 @@ class Operands : public Luggage {
 
   const Comm comm;
 
-  [[nodiscard]] int peers() const { return comm.context().peers.size(); }
-  [[nodiscard]] bool is_root(int root) const { return root == (comm.context().is_inter() ? MPI_ROOT : comm.rank()); }
+  [[nodiscard]] int peers() const { return comm.remote_size(); }
+  [[nodiscard]] int sources() const { return static_cast<int>(comm.neighbors().sources.size()); }
+  [[nodiscard]] int destinations() const { return static_cast<int>(comm.neighbors().destinations.size()); }
+  [[nodiscard]] bool is_root(int root) const { return root == (comm.is_inter() ? MPI_ROOT : comm.rank()); }
   /// Whether this rank has a block of its own in a rooted call.
-  [[nodiscard]] bool contributes(int root) const { return root >= 0 || !comm.context().is_inter(); }
+  [[nodiscard]] bool contributes(int root) const { return root >= 0 || !comm.is_inter(); }
 
   /// `blocks` times `count` elements, or MPI_IN_PLACE.
   Buffer data(const void* buf, int count, MPI_Datatype datatype, const BufferNames& names, int blocks = 1) {

@@ -13,6 +13,42 @@ template <SendMode mode>
   return data;
 }
 
+struct MessageObject : Object {
+  using CHandle = MPI_Message;
+  static constexpr Sort sort = Sort::message;
+
+  MessageObject(Message found, MPI_Comm probed) : message{std::move(found)}, comm{probed} {}
+
+  Message message;
+  Hold comm;
+};
+
+void report_message(Message found, MPI_Comm comm, MPI_Message& message, MPI_Status* status) {
+  report_status(found.status(), status);
+  message = found.status().source == proc_null ? MPI_MESSAGE_NO_PROC : make<MessageObject>(std::move(found), comm);
+}
+
+/// Calls `receive(message, data, comm, here)` for a probed message, and uses up its handle.
+template <class Receive>
+[[gnu::always_inline]] inline int receive_probed(MPI_Message* handle, void* buf, int count, MPI_Datatype datatype,
+                                                 Receive receive, const char* function = __builtin_FUNCTION(),
+                                                 const void* caller = __builtin_return_address(0)) {
+  runtime::current_process();
+  Object** const found = handle == nullptr ? nullptr : objects.find(Sort::message, number(*handle));
+  const Hold comm = found == nullptr ? Hold{MPI_COMM_WORLD} : static_cast<MessageObject*>(*found)->comm;
+  const auto body = [&](Location here) {
+    const Buffer data = buffer(buf, count, datatype);
+    Message message{self().world().port(), nullptr};
+    if (at(handle, "message") != MPI_MESSAGE_NO_PROC) {
+      message = std::move(object<MessageObject>(*handle, "message").message);
+      free_handle(*handle, "message");
+    }
+    *handle = MPI_MESSAGE_NULL;
+    receive(message, data, typed<MPI_Comm>(comm.handle()), here);
+  };
+  return call(typed<MPI_Comm>(comm.handle()), body, function, caller);
+}
+
 }  // namespace
 
 void require_attached_buffer(std::size_t bytes, int destination) {
@@ -95,6 +131,35 @@ SMPISIM_DEFINE(MPI_Iprobe)(int source, int tag, MPI_Comm comm, int* flag, MPI_St
     const std::optional<Status> found = block_on(comm_of(comm).iprobe(source, tag, here));
     at(flag, "flag") = found.has_value();
     if (found) report_status(*found, status);
+  });
+}
+
+SMPISIM_DEFINE(MPI_Mprobe)(int source, int tag, MPI_Comm comm, MPI_Message* message, MPI_Status* status) {
+  return call(comm, [&](Location here) {
+    MPI_Message& out = at(message, "message");
+    report_message(block_on(comm_of(comm).mprobe(source, tag, here)), comm, out, status);
+  });
+}
+
+SMPISIM_DEFINE(MPI_Improbe)(int source, int tag, MPI_Comm comm, int* flag, MPI_Message* message, MPI_Status* status) {
+  return call(comm, [&](Location here) {
+    at(message, "message") = MPI_MESSAGE_NULL;
+    at(flag, "flag") = 0;
+    std::optional<Message> found = block_on(comm_of(comm).improbe(source, tag, here));
+    *flag = found.has_value();
+    if (found) report_message(std::move(*found), comm, *message, status);
+  });
+}
+
+SMPISIM_DEFINE(MPI_Mrecv)(void* buf, int count, MPI_Datatype datatype, MPI_Message* message, MPI_Status* status) {
+  return receive_probed(message, buf, count, datatype, [&](Message& probed, Buffer data, MPI_Comm, Location here) {
+    receive(status, probed.recv(data, here));
+  });
+}
+
+SMPISIM_DEFINE(MPI_Imrecv)(void* buf, int count, MPI_Datatype datatype, MPI_Message* message, MPI_Request* request) {
+  return receive_probed(message, buf, count, datatype, [&](Message& probed, Buffer data, MPI_Comm comm, Location here) {
+    issue(request, comm, datatype, probed.irecv(data, here));
   });
 }
 
