@@ -1,0 +1,19 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+
+cc_binary(
+    name = "coroutines",
+    srcs = [
+        "coroutines.cpp",
+        "patterns.hpp",
+    ],
+    deps = [
+        "//:smpisim",
+        "//:xml",
+    ],
+)
+
+cc_binary(
+    name = "platform_load",
+    srcs = ["platform_load.cpp"],
+    deps = ["//:xml"],
+)
