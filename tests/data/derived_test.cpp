@@ -197,7 +197,7 @@ void check_copies(const Sample& sample, int count, Generator& generator) {
   const auto first = static_cast<std::size_t>(generator.between(0, static_cast<int>(length)));
   if (first < length && sample.type->is_derived()) {
     sample.type->facts().mover(sample.type, data.origin(), first, length - first, &packed[first],
-                               detail::Direction::pack);
+                               detail::Packing::pack);
     REQUIRE(packed == expected);
   }
   expected.assign(memory.size(), {});

@@ -83,7 +83,7 @@ TEST_CASE("the bypass between the innermost zones wins") {
 TEST_CASE("the way back reverses the links and exchanges the halves of split-duplex ones") {
   PlatformBuilder builder;
   for (const char* name : {"a", "b", "lone"}) builder.add_host(top, name);
-  builder.add_link({.name = "d", .bandwidth = 1e9, .sharing = Sharing::split_duplex});
+  builder.add_link({.name = "d", .bandwidth = 1e9, .sharing = LinkSharing::split_duplex});
   const Crossing plain = new_link(builder, "p");
   builder.add_route(top, {"a", "b", {builder.link("d", Direction::up), plain, plain, builder.link("d_UP")}});
   builder.add_route(top, {"b", "b", {plain}});

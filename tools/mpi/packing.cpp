@@ -95,9 +95,9 @@ void convert_in_place(std::array<std::byte, 16>& number) {
   std::memcpy(number.data(), &value, sizeof value);
 }
 
-void convert_field(const Field& field, std::byte* native, std::byte* external, detail::Direction direction) {
+void convert_field(const Field& field, std::byte* native, std::byte* external, detail::Packing direction) {
   std::array<std::byte, 16> number{};
-  if (direction == detail::Direction::pack) {
+  if (direction == detail::Packing::pack) {
     std::copy_n(native, field.native, number.data());
     if (field.form == Field::long_real) convert_in_place<long double, Quadruple>(number);
     std::reverse_copy(number.data(), number.data() + field.external, external);
@@ -111,11 +111,11 @@ void convert_field(const Field& field, std::byte* native, std::byte* external, d
 
 /// Packs or unpacks `data` at `position`, by way of its native packed form.
 void convert_external(const char* datarep, Buffer data, std::span<std::byte> packed, MPI_Aint* position,
-                      detail::Direction direction) {
+                      detail::Packing direction) {
   const std::size_t bytes = external_size(datarep, data.type(), data.count());
   detail::require_room("external32", bytes, position_at(position), packed.size());
   std::vector<std::byte> stage(data.bytes());
-  if (direction == detail::Direction::pack) pack(data, stage);
+  if (direction == detail::Packing::pack) pack(data, stage);
   std::byte* native = stage.data();
   auto convert = [&](const std::array<Field, 2>& fields, std::size_t n) {
     for (std::size_t i = 0; i < 2 * n; ++i) {
@@ -126,7 +126,7 @@ void convert_external(const char* datarep, Buffer data, std::span<std::byte> pac
     }
   };
   for_each_run(data.type(), data.count(), convert);
-  if (direction == detail::Direction::unpack) unpack(stage, data);
+  if (direction == detail::Packing::unpack) unpack(stage, data);
 }
 
 std::size_t bytes_in(const MPI_Status* status) { return static_cast<std::size_t>(at(status, "status").smpisim_bytes); }
@@ -174,7 +174,7 @@ SMPISIM_DEFINE(MPI_Pack_external)(const char* datarep, const void* inbuf, int in
                                   void* outbuf, MPI_Aint outsize, MPI_Aint* position) {
   return call(no_subject, [&] {
     convert_external(datarep, buffer(inbuf, incount, datatype, pack_names),
-                     packed_bytes(outbuf, outsize, "outbuf", "outsize"), position, detail::Direction::pack);
+                     packed_bytes(outbuf, outsize, "outbuf", "outsize"), position, detail::Packing::pack);
   });
 }
 
@@ -182,7 +182,7 @@ SMPISIM_DEFINE(MPI_Unpack_external)(const char* datarep, const void* inbuf, MPI_
                                     void* outbuf, int outcount, MPI_Datatype datatype) {
   return call(no_subject, [&] {
     convert_external(datarep, buffer(outbuf, outcount, datatype, unpack_names),
-                     packed_bytes(inbuf, insize, "inbuf", "insize"), position, detail::Direction::unpack);
+                     packed_bytes(inbuf, insize, "inbuf", "insize"), position, detail::Packing::unpack);
   });
 }
 

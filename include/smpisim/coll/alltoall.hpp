@@ -67,7 +67,7 @@ inline Task<> windowed_alltoall(Team team, ConstBlocks in, Blocks out) {
 namespace detail {
 
 /// Moves between `all` and `some` the second `run` of bytes in every two.
-inline void move_odd_runs(Buffer all, Buffer some, std::size_t run, smpisim::detail::Direction direction) {
+inline void move_odd_runs(Buffer all, Buffer some, std::size_t run, smpisim::detail::Packing direction) {
   if (all.is_phantom()) return;
   auto* packed = static_cast<std::byte*>(some.data());
   for (std::size_t at = run; at < all.count(); at += 2 * run, packed += run) {
@@ -79,7 +79,7 @@ inline void move_odd_runs(Buffer all, Buffer some, std::size_t run, smpisim::det
 
 /// Bruck's: log P steps. A block bound j ranks ahead travels 2^k ranks in step k, if j has that bit set.
 inline Task<> bruck_alltoall(Team team, ConstBlocks in, Blocks out) {
-  using smpisim::detail::Direction;
+  using smpisim::detail::Packing;
   const int size = team.size();
   const std::size_t block = in[0].bytes();
   const Scratch held = team.scratch_bytes(in.base(), block * static_cast<std::size_t>(size));
@@ -90,9 +90,9 @@ inline Task<> bruck_alltoall(Team team, ConstBlocks in, Blocks out) {
   for (int bit = 1; bit < size; bit *= 2) {
     const int moved = size / (2 * bit) * bit + std::max(size % (2 * bit) - bit, 0);
     const Blocks parcel = Blocks::equal(parcels.slice(0, block * static_cast<std::size_t>(moved)));
-    detail::move_odd_runs(held, parcel[0], block * static_cast<std::size_t>(bit), Direction::pack);
+    detail::move_odd_runs(held, parcel[0], block * static_cast<std::size_t>(bit), Packing::pack);
     co_await team.exchange(parcel[0], team.ahead(bit), parcel[1], team.ahead(-bit));
-    detail::move_odd_runs(held, parcel[1], block * static_cast<std::size_t>(bit), Direction::unpack);
+    detail::move_odd_runs(held, parcel[1], block * static_cast<std::size_t>(bit), Packing::unpack);
   }
   if (held.buffer().is_phantom()) co_return;
   const Blocks by_rank = Blocks::equal(parcels.slice(0, block));

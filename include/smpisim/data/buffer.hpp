@@ -164,13 +164,13 @@ inline std::byte* first_byte(ConstBuffer buffer) {
 [[gnu::noinline]] inline void copy_scattered(ConstBuffer from, Buffer to, std::size_t bytes) {
   const Mover pack = from.type().facts().mover;
   const Mover unpack = to.type().facts().mover;
-  if (to.type().is_contiguous()) return pack(from.type(), from.origin(), 0, bytes, first_byte(to), Direction::pack);
-  if (from.type().is_contiguous()) return unpack(to.type(), to.origin(), 0, bytes, first_byte(from), Direction::unpack);
+  if (to.type().is_contiguous()) return pack(from.type(), from.origin(), 0, bytes, first_byte(to), Packing::pack);
+  if (from.type().is_contiguous()) return unpack(to.type(), to.origin(), 0, bytes, first_byte(from), Packing::unpack);
   std::array<std::byte, 8192> stage;  // small enough to stay in the first-level cache
   for (std::size_t done = 0; done < bytes; done += stage.size()) {
     const std::size_t run = std::min(stage.size(), bytes - done);
-    pack(from.type(), from.origin(), done, run, stage.data(), Direction::pack);
-    unpack(to.type(), to.origin(), done, run, stage.data(), Direction::unpack);
+    pack(from.type(), from.origin(), done, run, stage.data(), Packing::pack);
+    unpack(to.type(), to.origin(), done, run, stage.data(), Packing::unpack);
   }
 }
 

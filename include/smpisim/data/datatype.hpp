@@ -51,19 +51,19 @@ class Datatype;
 
 namespace detail {
 
-enum class Direction : bool { pack, unpack };
+enum class Packing : bool { pack, unpack };
 
 /// Moves bytes [first, first + bytes) of the packed form of the elements at `origin` to or from `packed`.
 using Mover = void (*)(const Datatype&, std::uintptr_t origin, std::size_t first, std::size_t bytes, std::byte* packed,
-                       Direction);
+                       Packing);
 
 /// Addresses are integers, because with MPI_BOTTOM or a negative stride the origin is outside every object.
 inline std::byte* to_pointer(std::uintptr_t address) {
   return reinterpret_cast<std::byte*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
-inline void move_run(std::uintptr_t address, std::byte* packed, std::size_t bytes, Direction direction) {
-  if (direction == Direction::pack) {
+inline void move_run(std::uintptr_t address, std::byte* packed, std::size_t bytes, Packing direction) {
+  if (direction == Packing::pack) {
     std::memcpy(packed, to_pointer(address), bytes);
   } else {
     std::memcpy(to_pointer(address), packed, bytes);
@@ -73,7 +73,7 @@ inline void move_run(std::uintptr_t address, std::byte* packed, std::size_t byte
 /// The Mover of a ValueIndex with padding, which MPI leaves out of the message.
 template <class Pair>
 void move_pairs(const Datatype& /*type*/, std::uintptr_t origin, std::size_t first, std::size_t bytes,
-                std::byte* packed, Direction direction) {
+                std::byte* packed, Packing direction) {
   constexpr std::size_t value = sizeof(Pair::value);
   constexpr std::size_t size = value + sizeof(Pair::index);
   for (const std::size_t end = first + bytes; first < end;) {

@@ -92,7 +92,7 @@ constexpr std::uintptr_t displaced(std::uintptr_t address, std::ptrdiff_t offset
 }
 
 /// Each step moves bytes [first, first + bytes) of the packed form of something.
-template <Direction direction>
+template <Packing direction>
 class Walk {
  public:
   explicit Walk(std::byte* packed) : packed_{packed} {}
@@ -179,9 +179,9 @@ class Walk {
 };
 
 inline void move_derived(const Datatype& type, std::uintptr_t origin, std::size_t first, std::size_t bytes,
-                         std::byte* packed, Direction direction) {
-  if (direction == Direction::pack) return Walk<Direction::pack>{packed}.elements(type, origin, first, bytes);
-  Walk<Direction::unpack>{packed}.elements(type, origin, first, bytes);
+                         std::byte* packed, Packing direction) {
+  if (direction == Packing::pack) return Walk<Packing::pack>{packed}.elements(type, origin, first, bytes);
+  Walk<Packing::unpack>{packed}.elements(type, origin, first, bytes);
 }
 
 }  // namespace detail

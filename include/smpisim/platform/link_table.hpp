@@ -19,7 +19,7 @@
 
 namespace smpisim {
 
-enum class Sharing {
+enum class LinkSharing {
   shared,       ///< all flows divide the bandwidth
   fatpipe,      ///< each flow gets all of it
   split_duplex  ///< two shared links, NAME_UP and NAME_DOWN
@@ -31,7 +31,7 @@ struct Link {
   std::string name{};
   double bandwidth = 0;
   double latency = 0;
-  Sharing sharing = Sharing::shared;
+  LinkSharing sharing = LinkSharing::shared;
   std::shared_ptr<const Profile> bandwidth_profile{};
   std::shared_ptr<const Profile> latency_profile{};
 };
@@ -54,9 +54,9 @@ class LinkTable {
     if (declared_.size() >= max_declared) {
       throw_input_error("a platform holds at most ", max_declared, " links outside its clusters");
     }
-    const LinkSpec spec{link.bandwidth, link.latency, link.sharing == Sharing::fatpipe, keep(link.bandwidth_profile),
-                        keep(link.latency_profile)};
-    const bool duplex = link.sharing == Sharing::split_duplex;
+    const LinkSpec spec{link.bandwidth, link.latency, link.sharing == LinkSharing::fatpipe,
+                        keep(link.bandwidth_profile), keep(link.latency_profile)};
+    const bool duplex = link.sharing == LinkSharing::split_duplex;
     const LinkId id = size();
     claim(link.name, {id, duplex});
     if (duplex) {

@@ -147,7 +147,8 @@ class PlatformReader {
   }
 
   void read_link(const Element& element) {
-    constexpr std::array policies{Sharing::shared, Sharing::fatpipe, Sharing::split_duplex, Sharing::split_duplex};
+    constexpr std::array policies{LinkSharing::shared, LinkSharing::fatpipe, LinkSharing::split_duplex,
+                                  LinkSharing::split_duplex};
     element.allow({"id", "bandwidth", "latency", "sharing_policy", "bandwidth_file", "latency_file", "state_file"});
     if (equal_ignoring_case(element.optional("sharing_policy"), "WIFI")) {
       element.fail_at("sharing_policy", "Wi-Fi is not simulated");

@@ -72,12 +72,12 @@ class Law {
   double second_ = 0;
 };
 
-class ProfileReader {
+class ProfileParser {
  public:
   /// A stochastic loop is drawn ahead for at least this many steps, which then repeat.
   static constexpr std::size_t stochastic_steps = std::size_t{1} << 16;
 
-  explicit ProfileReader(const ProfileOptions& options) : period_{options.period}, seed_{options.seed} {}
+  explicit ProfileParser(const ProfileOptions& options) : period_{options.period}, seed_{options.seed} {}
 
   void read_line(std::string_view line) {
     if (line.starts_with('%')) return;
@@ -145,7 +145,7 @@ class ProfileReader {
 /// `name` is for messages. Throws InputError with the line.
 inline Profile parse_profile(std::string_view text, const std::string& name = "profile",
                              const ProfileOptions& options = {}) {
-  detail::ProfileReader reader{options};
+  detail::ProfileParser reader{options};
   detail::for_each_line(text, name, options.first_line, [&](std::string_view line) { reader.read_line(line); });
   try {
     return std::move(reader).finish();
