@@ -55,10 +55,10 @@ def fan_in(ranks: int, rounds: int) -> Lines:
     def lines(rank: int) -> Iterator[str]:
         for tag in range(rounds):
             if rank == 0:
-                yield from (f"irecv {source} {tag} 4096" for source in range(1, ranks))
+                yield from (f"irecv {source} {tag} 65536" for source in range(1, ranks))
                 yield "waitall"
             else:
-                yield f"send 0 {tag} 4096"
+                yield f"send 0 {tag} 65536"
     return lines
 
 
@@ -83,7 +83,7 @@ def cases(scale: float) -> list[Case]:
     return [
         Case("ping-pong", 2, ping_pong(rounds(200_000))),
         Case("ring", 4096, ring(4096, rounds(40))),
-        Case("fan-in", 1024, fan_in(1024, rounds(60))),
+        Case("fan-in", 256, fan_in(256, rounds(200))),
         Case("random pairs", 256, random_pairs(256, rounds(100)), 'bb_bw="1600GBps" bb_lat="200ns"'),
     ]
 

@@ -25,6 +25,7 @@ cc_library(
 cc_library(
     name = "session",
     srcs = [
+        "algorithms.cpp",
         "json.cpp",
         "observers.cpp",
         "progress.cpp",

@@ -15,6 +15,7 @@ std::unique_ptr<SimulationBase> make_simulation(const Setup& setup) {
 
 Results simulate(const Setup& setup, Workload& workload, const std::vector<std::unique_ptr<Participant>>& observers) {
   std::unique_ptr<SimulationBase> simulation = make_simulation(setup);
+  apply_algorithm_options(*simulation);
   Results results;
   results.notes = setup.notes;
   results.warnings = setup.warnings;

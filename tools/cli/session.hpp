@@ -50,8 +50,11 @@ class Workload : public Participant {
   [[nodiscard]] virtual bool ends_process() const { return false; }
 };
 
-/// With the counters and the collective algorithms that the options name.
+/// With the counters that the options name.
 std::unique_ptr<SimulationBase> make_simulation(const Setup& setup);
+
+/// Throws InputError for an unknown selector or algorithm.
+void apply_algorithm_options(SimulationBase& simulation);
 
 /// The trace writers and analyses that the flags ask for, with their outputs opened.
 std::vector<std::unique_ptr<Participant>> make_observers(const SessionFlags& flags, const Setup& setup);

@@ -130,6 +130,7 @@ class Caller : public Endpoint {
 
   void leave(const CallInfo& info) {
     simulation().announce(&Observer::on_call_end, rank_, info);
+    simulation().call_result = nullptr;
     open_burst();
   }
 
@@ -150,6 +151,7 @@ class Caller : public Endpoint {
     if constexpr (requires { details.note_result(*body.value()); }) {
       if (body.value() != nullptr) details.note_result(*body.value());
     }
+    if constexpr (!std::is_void_v<T>) self.simulation().call_result = body.value();
     self.leave(info);
     co_return body.result();
   }

@@ -18,7 +18,7 @@ struct CommCreation {
   void note_result(const CommBase& result) { created = result.port(); }
   void note_result(const Request& /*idup*/) { created = pending->port(); }
 
-  int color = 0;  ///< for a split by host, 0 or no_color; for a merge, 1 if high
+  int color = 0;  ///< for a split by host, its id or no_color; for a merge, 1 if high
   int key = 0;
   Group group{};
   const Context* peer = nullptr;  ///< with the next, at the leader of an inter-communicator's creation
@@ -80,8 +80,13 @@ class Communicators : public Collectives {
 
   /// A communicator for each host, as MPI_COMM_TYPE_SHARED gives.
   Task<Handle> split_by_host(int key = 0, bool takes_part = true, Location where = Location::current()) const {
-    return collectively(creating(calls::comm_split_type, where), detail::split_by_host<Handle>(port(), takes_part, key),
-                        CommCreation{.color = takes_part ? 0 : no_color, .key = key});
+    return split_as_by_host(takes_part ? static_cast<int>(caller().host().id()) : no_color, key, where);
+  }
+
+  /// The same with the host given as a colour, so that a replay under another placement makes the recorded parts.
+  Task<Handle> split_as_by_host(int color, int key, Location where = Location::current()) const {
+    return collectively(creating(calls::comm_split_type, where), detail::split_by_host<Handle>(port(), color, key),
+                        CommCreation{.color = color, .key = key});
   }
 
   /// All ranks call it. The members of a group name the same one; other ranks may name others, disjoint from it.

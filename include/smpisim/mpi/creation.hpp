@@ -218,9 +218,9 @@ Task<Handle> split(Port port, int color, int key, std::shared_ptr<Topology> topo
 
 /// SimGrid sends nothing for this, so the ranks only wait for each other.
 template <class Handle>
-Task<Handle> split_by_host(Port port, bool takes_part, int key) {
+Task<Handle> split_by_host(Port port, int color, int key) {
   const auto parts = meet<Partition<>>(port);
-  if (parts->choose(Seat::in(port), takes_part ? static_cast<int>(port.self->host().id()) : no_color, key)) {
+  if (parts->choose(Seat::in(port), color, key)) {
     parts->make_parts(port);
     parts->made.notify_all();
   } else {

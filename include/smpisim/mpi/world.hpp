@@ -83,6 +83,9 @@ class World : public PostOffice {
 
   [[nodiscard]] detail::PollWatch& polls() { return polls_; }
 
+  /// During Observer::on_call_end, what the call gives its caller; null if that is nothing, or if the call failed.
+  const void* call_result = nullptr;
+
  private:
   bool is_watched_ = false;
   Meter* meter_ = nullptr;

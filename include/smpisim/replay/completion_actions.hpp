@@ -122,6 +122,10 @@ inline void play_complete_some(Player& player) {
 inline void play_cancel_or_free(Player& player) {
   const std::uint32_t found = player.requests.find(RequestName::numbered(player.stage.action.integer(0)));
   if (found == OpenRequests::none) return;
+  const Pending* pending = player.requests[found].active();
+  if (pending != nullptr && pending->kind == Pending::Kind::background) {
+    player.stage.action.reject("the request of a collective can only be completed");
+  }
   if (player.stage.action.verb() == Verb::free) return player.requests.take(found).detach();
   player.start(player.self.cancel(player.requests[found], player.where));
 }

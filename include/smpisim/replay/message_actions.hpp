@@ -118,11 +118,31 @@ inline void play_sendrecv(Player& player) {
                                       room_in(player.stage, 2, 5), pinned_source(action, 3), player.where));
 }
 
+inline Task<> reserve_message(Player& player, Comm comm, int source, int tag) {
+  Message message = co_await comm.mprobe(source, tag, player.where);
+  const Status found = message.status();
+  player.rare().probed.emplace(MessageName{&comm.context(), found.source, found.tag, found.bytes}, std::move(message));
+}
+
+inline void play_mrecv(Player& player) {
+  const Action& action = player.stage.action;
+  const Comm& comm = player.comm();
+  auto& probed = player.rare().probed;
+  const MessageName name{&comm.context(), action.integer(0), action.integer(1), action.count(2)};
+  const auto found = probed.lower_bound(name);
+  if (found == probed.end() || found->first != name) action.reject("no mprobe has found such a message");
+  Message message = std::move(probed.extract(found).mapped());
+  const Buffer room = phantom<std::byte>(action.count(2));
+  if (!action.syntax().is_immediate()) return player.start(message.recv(room, player.where));
+  player.start(message.irecv(room, player.where), {action.integer(0), comm.rank(), action.integer(1)});
+}
+
 inline void play_probe(Player& player) {
   const Action& action = player.stage.action;
   const int from = pinned_source(action, 0);
   const int tag = action.integer_or(Key::tag, action.integer(1));
   if (action.verb() == Verb::probe) return player.start(player.comm().probe(from, tag, player.where));
+  if (action.verb() == Verb::mprobe) return player.start(reserve_message(player, player.comm(), from, tag));
   player.start(discarding(player.comm().iprobe(from, tag, player.where)));
 }
 

@@ -5,11 +5,14 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "smpisim/data/derived.hpp"
 #include "smpisim/mpi/rank.hpp"
+#include "smpisim/mpi/window.hpp"
 #include "smpisim/replay/open_requests.hpp"
 #include "smpisim/replay/trace_parser.hpp"
 
@@ -42,6 +45,12 @@ class Stage {
     return types_.try_emplace(bytes, facts).first->second;
   }
 
+  /// Some algorithms treat a derived type apart.
+  const Datatype& derived_type_of_size(std::size_t bytes) {
+    if (!derived_types_.contains(bytes)) derived_types_.emplace(bytes, types::contiguous(1, type_of_size(bytes)));
+    return derived_types_.at(bytes);
+  }
+
   void remark(const char* text) { remarks.add(action.where(), text); }
 
   const TraceData& trace;
@@ -50,15 +59,37 @@ class Stage {
 
  private:
   std::map<std::size_t, Datatype> types_;
+  std::map<std::size_t, SharedType> derived_types_;
   std::array<const Datatype*, type_sizes.size()> coded_types_{};
   const Datatype* default_type_ = nullptr;
+};
+
+/// The communicator, source, tag and size of a message that a matched probe has reserved.
+using MessageName = std::tuple<const Context*, int, int, std::size_t>;
+
+/// What a collective with a count for each rank borrows.
+struct Lists {
+  std::vector<int> sent;
+  std::vector<int> received;
+  std::vector<int> ranks;
+  std::vector<std::ptrdiff_t> offsets;
+  std::vector<const Datatype*> types;
+};
+
+struct ReplayedWindow {
+  Window window;
+  bool has_ended_early = false;  ///< a test has ended the exposure, so the wait that follows does nothing
 };
 
 /// What few traces need, kept apart so that a rank stays small.
 struct RareState {
   Location previous_location;
   Location location;
+  Lists lists;  ///< of the collective that is being started
+  std::vector<std::pair<const Pending*, Lists>> kept_lists;
   std::unordered_map<int, Comm> communicators;
+  std::unordered_map<int, ReplayedWindow> windows;
+  std::multimap<MessageName, Message> probed;
 };
 
 /// What last completed requests that a later `wait` may still name.
@@ -83,8 +114,8 @@ class Player {
   }
 
   /// The communicator of the current action.
-  const Comm& comm() {
-    const int number = stage.action.integer_or(Key::comm, 0);
+  const Comm& comm(Key key = Key::comm) {
+    const int number = stage.action.integer_or(key, 0);
     if (number == 0) [[likely]] {
       return world;
     }

@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "smpisim/mpi/simulation_base.hpp"
+#include "smpisim/replay/collective_actions.hpp"
 #include "smpisim/replay/completion_actions.hpp"
 #include "smpisim/replay/trace.hpp"
+#include "smpisim/replay/window_actions.hpp"
 
 namespace smpisim {
 
@@ -41,7 +43,10 @@ inline void play_action(Player& player) {
       return play_sendrecv(player);
     case Verb::probe:
     case Verb::iprobe:
+    case Verb::mprobe:
       return play_probe(player);
+    case Verb::mrecv:
+      return play_mrecv(player);
     case Verb::start:
       return play_start(player);
     case Verb::start_all:
@@ -64,7 +69,9 @@ inline void play_action(Player& player) {
     case Verb::free:
       return play_cancel_or_free(player);
     default:
-      stage.action.reject("this action cannot be replayed yet");
+      if (stage.action.verb() <= Verb::neighbors) return play_collective(player);
+      if (stage.action.verb() <= Verb::comm_free) return play_communicator_action(player);
+      return play_window_action(player);
   }
 }
 
@@ -80,6 +87,9 @@ inline bool start_next(Player& player) {
 
 inline Task<> play(Stage& stage, Rank& self) {
   Player player{stage, self};
+  if (stage.trace.has_one_sided && !stage.trace.makes_windows) {
+    player.start(create_window(player, player.world, implicit_window, false));
+  }
   while (start_next(player)) {
     if (player.plain_task) {
       co_await std::move(player.plain_task);

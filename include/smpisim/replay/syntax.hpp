@@ -33,28 +33,29 @@ enum class Verb : std::uint8_t {
   // Local
   init, ignored, compute, sleep, location, migrate, file_call,
   // Point to point
-  send, recv, sendrecv, probe, iprobe, start, start_all,
+  send, recv, sendrecv, probe, iprobe, mprobe, mrecv, start, start_all,
   // Completion
   wait, test, wait_all, wait_any, wait_some, test_all, test_any, test_some, cancel, free,
   // Collectives
-  barrier, bcast, reduce, allreduce, scan, exscan, reduce_scatter, gather, scatter, allgather, alltoall, gatherv,
-  scatterv, allgatherv, alltoallv,
+  barrier, bcast, reduce, allreduce, scan, exscan, reduce_scatter, reduce_scatter_block, gather, scatter, allgather,
+  alltoall, gatherv, scatterv, allgatherv, alltoallv, neighbors,
   // Communicators
-  comm_dup, comm_split,
+  comm_dup, comm_split, comm_split_type, comm_create, comm_create_group, intercomm_create, intercomm_merge, comm_self,
+  comm_free,
   // One-sided
   put, get, accumulate, get_accumulate, compare_and_swap, win_fence, win_lock, win_unlock, win_lock_all,
   win_unlock_all, win_flush, win_flush_local, win_flush_all, win_flush_local_all, win_post, win_start, win_complete,
-  win_wait
+  win_test, win_wait, win_sync, win_free, win_create
 };
 
 enum class Key : std::uint8_t {
-  req, more, source, tag, room, cancelled, persistent, exact, wtime, host, comm, made, element, relement, inplace, op,
-  win
+  req, more, source, tag, room, cancelled, persistent, exact, wtime, host, comm, made, element, relement, derived,
+  inplace, ordered, typed, peer, win, shared, reads
 };
 
 inline constexpr auto key_names = std::to_array<std::string_view>({
     "req", "more", "source", "tag", "room", "cancelled", "persistent", "exact", "wtime", "host", "comm", "made",
-    "element", "relement", "inplace", "op", "win"});
+    "element", "relement", "derived", "inplace", "ordered", "typed", "peer", "win", "shared", "reads"});
 
 // clang-format on
 
@@ -103,6 +104,8 @@ inline constexpr std::string_view gatherv = "scount rcount* [root stype rtype]";
 inline constexpr std::string_view scatterv = "scount* rcount [root stype rtype]";
 inline constexpr std::string_view allgatherv = "scount rcount* [stype rtype] [displ*]";
 inline constexpr std::string_view alltoallv = "stotal scount* rtotal rcount* [stype rtype]";
+inline constexpr std::string_view neighbors = "sources [src bytes]* [dst bytes]*";
+inline constexpr std::string_view group = "[first count stride]*";
 inline constexpr std::string_view access = "target displ count [type]";
 }  // namespace usage
 
@@ -127,6 +130,9 @@ inline constexpr auto syntaxes = std::to_array<Syntax>({
     {"sendRecv", Verb::sendrecv, "scount dst rcount src [stype rtype]"},
     {"probe", Verb::probe, "src tag"},
     {"iprobe", Verb::iprobe, "src tag"},
+    {"mprobe", Verb::mprobe, "src tag"},
+    {"mrecv", Verb::mrecv, "src tag bytes"},
+    {"imrecv", Verb::mrecv, "src tag bytes", Form::immediate},
     {"Start", Verb::start, "dst tag bytes [type]", Form::immediate},
     {"Startall", Verb::start_all, "..."},
 
@@ -155,6 +161,8 @@ inline constexpr auto syntaxes = std::to_array<Syntax>({
     {"iexscan", Verb::exscan, usage::allreduce, Form::immediate},
     {"reducescatter", Verb::reduce_scatter, usage::reduce_scatter},
     {"ireducescatter", Verb::reduce_scatter, usage::reduce_scatter, Form::immediate},
+    {"reducescatterblock", Verb::reduce_scatter_block, usage::allreduce},
+    {"ireducescatterblock", Verb::reduce_scatter_block, usage::allreduce, Form::immediate},
     {"gather", Verb::gather, usage::gather},
     {"igather", Verb::gather, usage::gather, Form::immediate},
     {"scatter", Verb::scatter, usage::gather},
@@ -171,9 +179,19 @@ inline constexpr auto syntaxes = std::to_array<Syntax>({
     {"iallgatherv", Verb::allgatherv, usage::allgatherv, Form::immediate},
     {"alltoallv", Verb::alltoallv, usage::alltoallv},
     {"ialltoallv", Verb::alltoallv, usage::alltoallv, Form::immediate},
+    {"neighbors", Verb::neighbors, usage::neighbors},
+    {"ineighbors", Verb::neighbors, usage::neighbors, Form::immediate},
 
     {"comm_dup", Verb::comm_dup, "..."},
+    {"comm_idup", Verb::comm_dup, "", Form::immediate},
     {"comm_split", Verb::comm_split, "..."},
+    {"comm_split_type", Verb::comm_split_type, "color key"},
+    {"comm_create", Verb::comm_create, usage::group},
+    {"comm_create_group", Verb::comm_create_group, usage::group},
+    {"intercomm_create", Verb::intercomm_create, "leader remote_leader tag"},
+    {"intercomm_merge", Verb::intercomm_merge, "high"},
+    {"comm_self", Verb::comm_self, ""},
+    {"comm_free", Verb::comm_free, ""},
 
     {"Put", Verb::put, usage::access},
     {"Rput", Verb::put, usage::access, Form::immediate},
@@ -193,10 +211,14 @@ inline constexpr auto syntaxes = std::to_array<Syntax>({
     {"Win_flush_local", Verb::win_flush_local, "[target]"},
     {"Win_flush_all", Verb::win_flush_all, ""},
     {"Win_flush_local_all", Verb::win_flush_local_all, ""},
-    {"Win_post", Verb::win_post, "[origin*]"},
-    {"Win_start", Verb::win_start, "[target*]"},
+    {"Win_post", Verb::win_post, usage::group},
+    {"Win_start", Verb::win_start, usage::group},
     {"Win_complete", Verb::win_complete, ""},
+    {"Win_test", Verb::win_test, ""},
     {"Win_wait", Verb::win_wait, ""},
+    {"Win_sync", Verb::win_sync, ""},
+    {"Win_free", Verb::win_free, ""},
+    {"Win_create", Verb::win_create, ""},
 });
 
 /// A hash table over `syntaxes`, which ignores letter case.

@@ -30,6 +30,7 @@ struct TraceData {
   bool is_recording = false;     ///< written by smpisim
   bool is_from_simgrid = false;  ///< its files are named as SimGrid's writer names them
   bool has_one_sided = false;
+  bool makes_windows = false;
   bool has_undefined_source = false;           ///< some irecv is from -333
   std::vector<bool> undefined_source_is_null;  ///< by rank, if so
   Remarks remarks;
@@ -117,7 +118,8 @@ class TraceParser {
     at = skip_blanks(name.data() + name.size());
     if (syntax.verb == Verb::init) note_init(!ends_fields(*at));
     if (syntax.verb == Verb::recv && *at == '-' && word_at(at) == "-333") trace_.has_undefined_source = true;
-    if (syntax.verb >= Verb::put) trace_.has_one_sided = true;
+    if (syntax.verb >= Verb::put)
+      (syntax.verb == Verb::win_create ? trace_.makes_windows : trace_.has_one_sided) = true;
     at = parse_fields(syntax, at);
     trace_.spool.append(rank, packer_.packed());
     ++taken_lines;
