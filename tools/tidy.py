@@ -41,6 +41,8 @@ def unity_source(files: list[Path]) -> str:
             shared += re.findall(r"^#include .*\n", text, re.MULTILINE)
             # Inside a namespace, main no longer returns 0 by itself.
             programs.append(f'#pragma clang diagnostic ignored "-Wreturn-type"\nnamespace p{number} {{\n{include}}}\n')
+        elif "LLVMFuzzerTestOneInput" in text:
+            shared.append(f"#define LLVMFuzzerTestOneInput fuzz{number}\n{include}#undef LLVMFuzzerTestOneInput\n")
         else:
             shared.append(include)
     return "".join(shared + programs)
