@@ -41,14 +41,15 @@ TEST_CASE("the report stays short when every rank is at another line") {
 }
 
 TEST_CASE("a deadlock shows the message that nearly fits, and the line of an awaited request") {
-  const std::string report = failure<Deadlock>(2, [](Rank& self) -> Task<> {
+  int line = 0;
+  const std::string report = failure<Deadlock>(2, [&](Rank& self) -> Task<> {
     if (self.id() == 0) co_return co_await self.world().send(bytes(8), 1, 7);
     Request request = co_await self.world().irecv(bytes(8), 0, 8);
+    line = __LINE__ + 1;
     co_await request;
   });
   CHECK_SAYS(report,
-             concat("failure_test.cpp:", __LINE__ - 2, "): receiving 8 bytes from rank 0 (which has finished), tag 8")
-                 .c_str());
+             concat("failure_test.cpp:", line, "): receiving 8 bytes from rank 0 (which has finished), tag 8").c_str());
   CHECK_SAYS(report, "with tag 7");
   CHECK_SAYS(report, "only the tag differs");
 }

@@ -89,14 +89,13 @@ class Team {
     return p2p::post_send(port(), data, roster_->in_communicator(peer), tag_, SendMode::standard);
   }
 
-  /// An isend, an irecv and a wait for both. With oneself it is a free copy.
-  Task<> exchange(ConstBuffer out, int to, Buffer in, int from) const {
+  /// An isend, an irecv and a wait for both, to be awaited at once. With oneself it is a free copy.
+  p2p::Exchange exchange(ConstBuffer out, int to, Buffer in, int from) const {
     if (to == rank_ && from == rank_) {
       copy(out, in);
-      return nothing();
+      return p2p::Exchange{self_->engine()};
     }
-    return p2p::exchange<void>(port(), out, roster_->in_communicator(to), tag_, in, roster_->in_communicator(from),
-                               tag_);
+    return {port(), out, roster_->in_communicator(to), in, roster_->in_communicator(from), tag_};
   }
 
   static Task<> wait(Request& request) { return p2p::wait<void>(request); }

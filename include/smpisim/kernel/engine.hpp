@@ -13,6 +13,7 @@
 #include "smpisim/base/intrusive_list.hpp"
 #include "smpisim/base/pool.hpp"
 #include "smpisim/kernel/event_queue.hpp"
+#include "smpisim/kernel/task.hpp"
 
 namespace smpisim {
 
@@ -37,6 +38,8 @@ class Engine {
   /// Fires `event` in this instant, after those that became ready before it.
   void make_ready(Event& event) { ready_.push_back(event); }
   [[nodiscard]] bool has_ready() const { return !ready_.empty(); }
+
+  [[nodiscard]] const detail::IntrusiveList<Event>& ready() const { return ready_; }
 
   /// Fires `event` in this instant, once every actor is blocked.
   void defer(Event& event) { deferred_.push_back(event); }
@@ -69,9 +72,13 @@ class Engine {
 
   /// Ends the run without an error.
   void stop() { stopping_ = true; }
+  [[nodiscard]] bool is_stopping() const { return stopping_; }
 
   /// From here on nothing fires, and destructors leave the simulation's records alone.
-  void halt() { halted_ = true; }
+  void halt() {
+    halted_ = true;
+    usher_ = {};
+  }
   [[nodiscard]] bool is_halted() const { return halted_; }
 
   /// Runs until nothing is left to happen or the run is ended, then throws the error if there was one.
@@ -86,6 +93,8 @@ class Engine {
   }
 
  private:
+  friend class Strand;
+
   static void fire(Event& event) { event.fire(event); }
 
   bool finish_instant() {
@@ -114,6 +123,7 @@ class Engine {
   std::vector<std::function<void()>> hooks_;
   std::exception_ptr error_;
   std::exception_ptr secondary_error_;
+  Task<> usher_;  // see Strand
   detail::Pool pool_;
   EventQueue events_;
 };

@@ -16,7 +16,7 @@ class Strand {
   explicit Strand(Engine& engine) : engine_{engine} {}
   Strand(const Strand&) = delete;
   Strand& operator=(const Strand&) = delete;
-  ~Strand() = default;
+  virtual ~Strand() = default;
 
   [[nodiscard]] Engine& engine() const { return engine_; }
   [[nodiscard]] double now() const { return engine_.now(); }
@@ -25,8 +25,15 @@ class Strand {
 
   /// Runs `body` in this instant, after what is already ready. An exception that leaves it ends the simulation.
   void begin(Task<> body) {
-    root_ = run(*this, std::move(body));
-    root_.start();
+    root_ = after_the_ready(*this, std::move(body));
+    advance();
+  }
+
+  /// Runs `body` now, until it first blocks. Not for use from inside another strand.
+  void begin_at_once(Task<> body) {
+    engine_.set_running(this);
+    root_ = std::move(body);
+    advance();
   }
 
   /// Until this strand has finished.
@@ -38,6 +45,10 @@ class Strand {
 
   /// Destroys the frames, innermost first. The engine must be halted.
   void tear_down() { root_ = {}; }
+
+ protected:
+  /// What to run once the task before has finished, or nothing to finish.
+  virtual Task<> next_task() { return {}; }
 
  private:
   struct Turn : Event, std::suspend_always {
@@ -57,16 +68,31 @@ class Strand {
     std::coroutine_handle<> coroutine;
   };
 
-  static Task<> run(Strand& self, Task<> body) {
+  static Task<> after_the_ready(Strand& self, Task<> body) {
     co_await Turn{self};
-    try {
-      co_await std::move(body);
-      body = {};
-      self.finish_time_ = self.now();
-      if (self.joiners_) self.joiners_->notify_all();
-    } catch (...) {
-      self.engine_.fail(std::current_exception());
+    co_await std::move(body);
+  }
+
+  /// The one coroutine that every root task returns to, which saves each strand a frame of its own.
+  static Task<> usher(Engine& engine) {
+    for (;;) {
+      co_await std::suspend_always{};
+      engine.running()->advance(true);
     }
+  }
+
+  void advance(bool is_root_done = false) noexcept try {
+    for (; root_ && (std::exchange(is_root_done, false) || root_.start()); root_ = next_task()) {
+      std::exchange(root_, {}).result();
+    }
+    if (root_) {
+      if (!engine_.usher_) (engine_.usher_ = usher(engine_)).start();
+      return root_.then_resume(engine_.usher_);
+    }
+    finish_time_ = now();
+    if (joiners_) joiners_->notify_all();
+  } catch (...) {
+    engine_.fail(std::current_exception());
   }
 
   Engine& engine_;

@@ -121,6 +121,9 @@ class [[nodiscard("a task does nothing until it is awaited: write co_await")]] T
     return Awaiter{{handle_}};
   }
 
+  /// Has a task that is blocked resume `other` when it finishes. `other` must be suspended by then.
+  void then_resume(const Task<>& other) const;
+
   /// The value of a finished task, or its exception.
   T result() { return handle_.promise().take(); }
 
@@ -143,6 +146,8 @@ class [[nodiscard("a task does nothing until it is awaited: write co_await")]] T
   void mark_as_call() { handle_.promise().stage = Stage::created_as_call; }
 
  private:
+  template <class>
+  friend class Task;
   using Stage = detail::PromiseBase::Stage;
 
   struct Continue {
@@ -163,6 +168,11 @@ class [[nodiscard("a task does nothing until it is awaited: write co_await")]] T
 
   Handle handle_;
 };
+
+template <class T>
+void Task<T>::then_resume(const Task<>& other) const {
+  handle_.promise().continuation = other.handle_;
+}
 
 template <class T>
 Task<T> detail::Promise<T>::get_return_object() {

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <coroutine>
+#include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "smpisim/kernel/engine.hpp"
 
@@ -120,6 +123,7 @@ class Waiter : Event {
   void remember(std::coroutine_handle<> coroutine) {
     coroutine_ = coroutine;
     strand_ = engine_.running();
+    stack_ = static_cast<const std::byte*>(__builtin_frame_address(0));
     blocked_since_ = engine_.now();
     if (engine_.wait_observer() != nullptr) [[unlikely]] {
       token_ = engine_.wait_observer()->on_block();
@@ -155,8 +159,32 @@ class Waiter : Event {
     self.engine_.make_ready(self);
   }
 
+  [[nodiscard]] bool blocked_on_another_stack() const {
+    constexpr std::uintptr_t near = 1U << 16U;
+    const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+    return stack_ != nullptr && here - reinterpret_cast<std::uintptr_t>(stack_) > near;
+  }
+
+  /// With thousands of fibers, each switch misses the TLB and the cache. Asked for together, those misses overlap.
+  [[gnu::noinline]] void warm_next_stacks() const {
+    constexpr std::size_t lines = 12;
+    std::array<const std::byte*, 16> stacks;
+    std::size_t count = 0;
+    engine_.ready().visit_while([&](Event& event) {
+      if (event.fire != resume) return false;
+      stacks[count] = std::exchange(static_cast<Waiter&>(event).stack_, nullptr);
+      if (stacks[count] == nullptr) return false;
+      __builtin_prefetch(stacks[count] + lines / 3 * 64);
+      return ++count < stacks.size();
+    });
+    for (const std::byte* stack : std::span{stacks.data(), count}) {
+      for (std::size_t line = 0; line < lines; ++line) __builtin_prefetch(stack + 64 * line, 1);
+    }
+  }
+
   static void resume(Callback& callback) {
     auto& self = static_cast<Waiter&>(callback);
+    if (self.blocked_on_another_stack()) self.warm_next_stacks();
     self.engine_.set_running(self.strand_);
     if (self.engine_.wait_observer() != nullptr) [[unlikely]] {
       self.engine_.wait_observer()->on_resume(self.token_);
@@ -166,6 +194,7 @@ class Waiter : Event {
 
   Engine& engine_;
   Strand* strand_ = nullptr;
+  const std::byte* stack_ = nullptr;  // where it blocked; null once that is prefetched
   std::coroutine_handle<> coroutine_;
   const Operation* woken_by_ = nullptr;
   double busy_until_ = idle;

@@ -61,7 +61,7 @@ class SimulationBase : detail::DroppedTaskHandler {
     Context& job = world_.add_context(Group{first, ranks});
     for (RankId r = 0; r < static_cast<RankId>(ranks); ++r) {
       const Host host = platform().host(hosts.empty() ? r % platform().host_count() : hosts[r % hosts.size()]);
-      world_.add_endpoint(*new (world_.pool().allocate(sizeof(Rank))) Rank{world_, host, first + r, job});
+      world_.add_endpoint(*new (world_.pool().allocate(sizeof(Launched))) Launched{world_, host, first + r, job});
     }
     world_.counters().set_rank_count(world_.endpoint_count());
     jobs_.push_back({std::move(program), job.group});
@@ -98,6 +98,20 @@ class SimulationBase : detail::DroppedTaskHandler {
     Group ranks;
   };
 
+  /// A rank's life is three tasks, each made only when its turn comes.
+  struct Launched final : Rank {
+    using Rank::Rank;
+
+    Task<> next_task() override {
+      if (program != nullptr) return (*std::exchange(program, nullptr))(*this);
+      if (!is_finalized()) return finalize({});
+      simulation().announce(&Observer::on_rank_end, *this);
+      return {};
+    }
+
+    const Program* program = nullptr;
+  };
+
   struct Spawned : Actor {
     Spawned(World& world, const Host& host, std::size_t id, Behaviour task)
         : Actor{world, host, static_cast<std::uint32_t>(id)}, behaviour{std::move(task)} {}
@@ -124,15 +138,8 @@ class SimulationBase : detail::DroppedTaskHandler {
     if (has_started_) throw_usage_error(Misuse::other, what, ": a simulation runs once, and this one has started");
   }
 
-  static Task<> run_rank(Rank& self, const Program& program) {
-    self.simulation().announce(&Observer::on_rank_begin, self);
-    co_await initialise(self);
-    co_await program(self);
-    if (!self.is_finalized()) co_await self.finalize({});
-    self.simulation().announce(&Observer::on_rank_end, self);
-  }
-
   static Task<> initialise(Rank& self) {
+    self.simulation().announce(&Observer::on_rank_begin, self);
     const CallInfo info{&calls::init};
     co_await self.call(info, self.Actor::sleep(self.simulation().config().costs.init));
     self.set_measured(true);
@@ -156,7 +163,11 @@ class SimulationBase : detail::DroppedTaskHandler {
     start_counters();
     world_.announce(&Observer::on_run_begin, world_);
     for (const Job& job : jobs_) {
-      for (int r = 0; r < job.ranks.size(); ++r) rank(job.ranks[r]).begin(run_rank(rank(job.ranks[r]), job.program));
+      for (int r = 0; r < job.ranks.size() && !world_.is_stopping(); ++r) {
+        auto& launched = static_cast<Launched&>(rank(job.ranks[r]));
+        launched.program = &job.program;
+        launched.begin_at_once(initialise(launched));
+      }
     }
     for (Spawned& spawned : spawned_) spawned.begin(run_actor(world_, spawned));
     world_.run();

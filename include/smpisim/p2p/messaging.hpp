@@ -63,6 +63,20 @@ Task<Result> recv(Port port, Buffer room, int source, int tag) {
   co_return static_cast<Result>(conclude(request));
 }
 
+/// A send and then a receive, posted with no overhead, to be waited for together.
+struct PostedPair {
+  void post(Waiter& waiter, const Port& port, ConstBuffer data, int destination, int send_tag, Buffer room, int source,
+            int receive_tag) {
+    sent = post_send(port, data, destination, send_tag, SendMode::standard);
+    received = irecv(port, room, source, receive_tag);
+    waiter.watch(*sent.active());
+    waiter.watch(*received.active());
+  }
+
+  Request sent;
+  Request received;
+};
+
 /// An isend, then an irecv, then a wait for both.
 template <class Result>
 Task<Result> exchange(Port port, ConstBuffer data, int destination, int send_tag, Buffer room, int source,
@@ -70,13 +84,44 @@ Task<Result> exchange(Port port, ConstBuffer data, int destination, int send_tag
   Waiter waiter{port.self->engine()};
   co_await waiter.delay(source == proc_null ? blocking_overhead(port, data.bytes(), destination, SendMode::standard)
                                             : immediate_overhead(port, data.bytes(), destination));
-  Request sent = post_send(port, data, destination, send_tag, SendMode::standard);
-  Request received = irecv(port, room, source, receive_tag);
-  waiter.watch(*sent.active());
-  co_await waiter.until_done(*received.active());
-  sent.complete();
-  co_return static_cast<Result>(conclude(received));
+  PostedPair pair;
+  pair.post(waiter, port, data, destination, send_tag, room, source, receive_tag);
+  co_await waiter.all();
+  pair.sent.complete();
+  co_return static_cast<Result>(conclude(pair.received));
 }
+
+/// The same as an awaitable that starts when it is made. Without an overhead to pay first it needs no frame, which
+/// counts when a million ranks are in a collective.
+class [[nodiscard]] Exchange {
+ public:
+  /// One that is already done.
+  explicit Exchange(Engine& engine) : waiter_{engine} {}
+
+  [[gnu::noinline]] Exchange(const Port& port, ConstBuffer data, int destination, Buffer room, int source, int tag)
+      : waiter_{port.self->engine()} {
+    if (immediate_overhead(port, data.bytes(), destination) > 0) {
+      delayed_ = exchange<void>(port, data, destination, tag, room, source, tag);
+    } else {
+      pair_.post(waiter_, port, data, destination, tag, room, source, tag);
+    }
+  }
+
+  bool await_ready() { return delayed_ ? delayed_.start() : waiter_.all().await_ready(); }
+  [[gnu::noinline]] void await_suspend(std::coroutine_handle<> parent) {
+    delayed_ ? delayed_.finished().await_suspend(parent) : waiter_.all().await_suspend(parent);
+  }
+  [[gnu::noinline]] void await_resume() {
+    if (delayed_) delayed_.result();
+    pair_.sent.complete();
+    pair_.received.complete();
+  }
+
+ private:
+  Waiter waiter_;
+  PostedPair pair_;
+  Task<> delayed_;
+};
 
 template <class Result>
 Task<Result> copy_to_self(Port port, ConstBuffer data, int tag, Buffer room) {
