@@ -1,7 +1,6 @@
-#!/usr/bin/env python3
 """Loads large clusters under smpisim and under SimGrid's smpirun, and prints the CPU time and memory of each.
 
-    bazel build --config=opt //bench:platform_load && bench/platform_load.py bazel-bin/bench/platform_load
+    bazel build --config=opt //bench:platform_load && python3 -m bench.platform_load bazel-bin/bench/platform_load
 
 smpirun replays a one-rank trace that does nothing, so its cost is that of the platform.
 """
@@ -12,8 +11,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from platforms import placement_flags, write_platform
-from runs import SIMGRID, measure
+from bench.platforms import placement_flags, write_platform
+from bench.runs import SIMGRID, measure
 
 COMPARED_HOSTS = 65536
 MOST_HOSTS = 1048576  # SimGrid would need gigabytes
