@@ -85,4 +85,15 @@ TEST_CASE("a platform's settings apply unless the configuration says otherwise")
   CHECK(model_of(lv08) == NetworkModel::lv08);
 }
 
+TEST_CASE("a platform keeps its own loopback unless an option replaces a figure") {
+  Platform platform = slow_platform(1);
+  platform.set_loopback(7, 3);
+  Config config;
+  config.loopback_latency = 5;
+  const Simulation sim{platform, config};
+  const LinkSpec& loopback = sim.platform().link_spec(sim.platform().link_count() - 1);
+  CHECK(loopback.bandwidth == 7);
+  CHECK(loopback.latency == 5);
+}
+
 }  // namespace simulation_test

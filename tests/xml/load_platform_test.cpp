@@ -82,14 +82,16 @@ TEST_CASE("a file is read as people save and type it") {
 }
 
 TEST_CASE("what has no effect, or looks like a slip, is noted") {
-  const Platform platform = parse_platform(R"(<platform>
+  const Platform platform = parse_platform(R"(<platform><config><prop id="network/model" value="CM02"/></config>
     <cluster id="c" radical="0-4" speed="1Gf" bw="1GBps" lat="0.5" bb_bw="1GBps" topology="TORUS" topo_parameters="4"/>
     </platform>)",
                                            "p");
-  REQUIRE(platform.notes().size() == 3);
-  CHECK(platform.notes()[0] == "p:2: lat='0.5' has no unit, so it is read in seconds");
-  CHECK(platform.notes()[1] == "p:2: bb_bw of cluster 'c' has no effect: only a FLAT cluster has a backbone");
-  CHECK(platform.notes()[2].starts_with("the radical of cluster 'c' lists 5 hosts"));
+  CHECK(platform.settings().empty());
+  REQUIRE(platform.notes().size() == 4);
+  CHECK(platform.notes()[0].ends_with("cannot set network/model; use --cfg=network/model:CM02"));
+  CHECK(platform.notes()[1] == "p:2: lat='0.5' has no unit, so it is read in seconds");
+  CHECK(platform.notes()[2] == "p:2: bb_bw of cluster 'c' has no effect: only a FLAT cluster has a backbone");
+  CHECK(platform.notes()[3].starts_with("the radical of cluster 'c' lists 5 hosts"));
 }
 
 TEST_CASE("a zone with no routing loads, and refuses every route") {

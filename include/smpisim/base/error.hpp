@@ -5,7 +5,9 @@
 #error "smpisim needs C++20: compile with -std=c++20"
 #endif
 
+#include <initializer_list>
 #include <sstream>
+#include <type_traits>
 #include <stdexcept>
 #include <string>
 
@@ -48,24 +50,56 @@ struct UsageError : Error {
   Misuse misuse;
 };
 
+namespace detail {
+
+/// Anything that a stream can print. Erasing the type keeps each message from being compiled on its own.
+class TextPart {
+ public:
+  TextPart(const char* text)
+      : value_{text}, print_{[](std::ostream& out, const void* value) { out << static_cast<const char*>(value); }} {}
+
+  template <class T>
+    requires(!std::is_array_v<T>)
+  TextPart(const T& printable)
+      : value_{&printable}, print_{[](std::ostream& out, const void* value) { out << *static_cast<const T*>(value); }} {}
+
+  [[gnu::noinline]] static std::string join(std::initializer_list<TextPart> parts) {
+    std::ostringstream text;
+    text.imbue(std::locale::classic());
+    text.precision(10);
+    for (const TextPart& part : parts) part.print_(text, part.value_);
+    return text.str();
+  }
+
+ private:
+  const void* value_;
+  void (*print_)(std::ostream&, const void*);
+};
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_joined(std::initializer_list<TextPart> parts) {
+  throw InputError{TextPart::join(parts)};
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_joined(Misuse rule, std::initializer_list<TextPart> parts) {
+  throw UsageError{TextPart::join(parts), rule};
+}
+
+}  // namespace detail
+
 template <class... Parts>
 std::string concat(const Parts&... parts) {
-  std::ostringstream text;
-  text.imbue(std::locale::classic());
-  text.precision(10);
-  (text << ... << parts);
-  return text.str();
+  return detail::TextPart::join({parts...});
 }
 
 // Both throwers are out of line, so that a check costs its caller one branch.
 template <class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void throw_input_error(Parts... parts) {
-  throw InputError{concat(parts...)};
+  detail::throw_joined({parts...});
 }
 
 template <class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void throw_usage_error(Misuse rule, Parts... parts) {
-  throw UsageError{concat(parts...), rule};
+  detail::throw_joined(rule, {parts...});
 }
 
 }  // namespace smpisim

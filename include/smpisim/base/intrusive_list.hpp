@@ -46,12 +46,6 @@ class IntrusiveList : public ListLink {
   void for_each(Visit visit) const {
     for (ListLink* link = next; link != this; link = link->next) visit(static_cast<Item&>(*link));
   }
-
-  /// Calls `visit(item)` from the front, until it returns false.
-  template <class Visit>
-  void visit_while(Visit visit) const {
-    for (ListLink* link = next; link != this && visit(static_cast<Item&>(*link));) link = link->next;
-  }
 };
 
 }  // namespace smpisim::detail

@@ -31,19 +31,28 @@ inline Task<Posted> post_allreduce(Team team, ConstBuffer in, Buffer out, Op op)
   return post_reduce_everywhere(team, in, ConstBlocks::repeated(in), out, op);
 }
 
-/// log P exchanges of the whole vector.
+/// log P exchanges of the whole vector, among the survivors of a fold.
+inline Task<> reduce_by_doubling(Team team, Fold fold, ConstBuffer in, Buffer out, Op op) {
+  team.copy(in, out);
+  const Scratch incoming = team.scratch(out);
+  const auto exchange = [&](int peer) { return team.exchange(out, peer, incoming, peer); };
+  for (int bit = 1; bit < fold.survivors; bit *= 2) {
+    co_await exchange(fold.peer(bit));
+    team.absorb(op, incoming, (fold.me & bit) != 0, out);
+  }
+}
+
+inline Task<> fold_and_reduce_by_doubling(Team team, Fold fold, ConstBuffer in, Buffer out, Op op) {
+  team.copy(in, out);
+  co_await fold_pair(team, fold, out, op);
+  if (!fold.drops(team.rank())) co_await reduce_by_doubling(team, fold, out, out, op);
+  co_await unfold_pair(team, fold, out);
+}
+
+/// Most ranks take no part in the fold, and so need only the smaller frame.
 inline Task<> recursive_doubling_allreduce(Team team, ConstBuffer in, Buffer out, Op op) {
   const Fold fold{team};
-  team.copy(in, out);
-  if (fold.is_paired(team.rank())) co_await fold_pair(team, fold, out, op);
-  if (!fold.drops(team.rank())) {
-    const Scratch incoming = team.scratch(out);
-    for (int bit = 1; bit < fold.survivors; bit *= 2) {
-      co_await team.exchange(out, fold.peer(bit), incoming, fold.peer(bit));
-      team.absorb(op, incoming, (fold.me & bit) != 0, out);
-    }
-  }
-  if (fold.is_paired(team.rank())) co_await unfold_pair(team, fold, out);
+  return (fold.is_paired(team.rank()) ? fold_and_reduce_by_doubling : reduce_by_doubling)(team, fold, in, out, op);
 }
 
 /// Rabenseifner's: recursive halving, then recursive doubling. 2 log P steps that move 2B bytes in all.

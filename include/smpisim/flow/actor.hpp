@@ -29,7 +29,7 @@ class Actor : public Strand {
   enum class Kind : std::uint8_t { actor, rank };
 
   Actor(Machine& machine, const Host& host, std::uint32_t id, Kind kind = Kind::actor)
-      : Strand{machine}, host_{host}, id_{id}, kind_{kind} {}
+      : Strand{machine}, id_{id}, host_{host}, kind_{kind} {}
 
   [[nodiscard]] std::uint32_t id() const { return id_; }
   [[nodiscard]] const Host& host() const { return host_; }
@@ -92,8 +92,8 @@ class Actor : public Strand {
     co_await waiter.until_done(transfer);
   }
 
-  Host host_;
   std::uint32_t id_;
+  Host host_;
   Kind kind_;
   bool is_busy_ = false;
 };

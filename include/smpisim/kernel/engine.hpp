@@ -5,7 +5,9 @@
 // inside another actor's call, so the order of a run depends on its program alone.
 #pragma once
 
+#include <cstdint>
 #include <exception>
+#include <span>
 #include <functional>
 #include <utility>
 #include <vector>
@@ -13,6 +15,7 @@
 #include "smpisim/base/intrusive_list.hpp"
 #include "smpisim/base/pool.hpp"
 #include "smpisim/kernel/event_queue.hpp"
+#include "smpisim/kernel/ready_queue.hpp"
 #include "smpisim/kernel/task.hpp"
 
 namespace smpisim {
@@ -36,10 +39,10 @@ class Engine {
   void cancel(Event& event) { events_.cancel(event); }
 
   /// Fires `event` in this instant, after those that became ready before it.
-  void make_ready(Event& event) { ready_.push_back(event); }
+  void make_ready(Callback& event, std::uint32_t place = 0) { ready_.push(event, place); }
   [[nodiscard]] bool has_ready() const { return !ready_.empty(); }
 
-  [[nodiscard]] const detail::IntrusiveList<Event>& ready() const { return ready_; }
+  [[nodiscard]] std::span<const ReadyQueue::Entry> ready() const { return ready_.waiting(); }
 
   /// Fires `event` in this instant, once every actor is blocked.
   void defer(Event& event) { deferred_.push_back(event); }
@@ -50,9 +53,16 @@ class Engine {
   /// Calls `hook` each time the clock is about to move; rates are then final for the interval that begins.
   void at_each_instant(std::function<void()> hook) { hooks_.push_back(std::move(hook)); }
 
+  /// A strand, and its number in order of creation.
+  struct Runner {
+    Strand* strand = nullptr;
+    std::uint32_t place = 0;
+  };
+
   /// The strand whose code is running.
-  [[nodiscard]] Strand* running() const { return running_; }
-  void set_running(Strand* strand) { running_ = strand; }
+  [[nodiscard]] Strand* running() const { return runner_.strand; }
+  [[nodiscard]] Runner runner() const { return runner_; }
+  void set_running(Runner runner) { runner_ = runner; }
 
   /// Null unless something follows who waits for whom.
   [[nodiscard]] WaitObserver* wait_observer() const { return wait_observer_; }
@@ -87,6 +97,7 @@ class Engine {
       if (events_.empty() && postponed_.empty()) break;
       if (!events_.empty()) now_ = events_.next_date();
       while (!events_.empty() && is_due(events_.next_date())) fire(events_.pop());
+      ready_.tidy();
       while (!postponed_.empty()) make_ready(postponed_.pop_front());
     }
     if (error_ || secondary_error_) std::rethrow_exception(error_ ? error_ : secondary_error_);
@@ -95,12 +106,12 @@ class Engine {
  private:
   friend class Strand;
 
-  static void fire(Event& event) { event.fire(event); }
+  static void fire(Callback& event) { event.fire(event); }
 
   bool finish_instant() {
     while (!stopping_) {
       if (!ready_.empty()) {
-        fire(ready_.pop_front());
+        fire(ready_.pop());
       } else if (!deferred_.empty()) {
         fire(deferred_.pop_front());
       } else {
@@ -113,11 +124,12 @@ class Engine {
 
   double now_ = 0;
   double precision_;
-  Strand* running_ = nullptr;
+  Runner runner_;
+  std::uint32_t strand_count_ = 0;
   WaitObserver* wait_observer_ = nullptr;
   bool stopping_ = false;
   bool halted_ = false;
-  detail::IntrusiveList<Event> ready_;
+  ReadyQueue ready_;
   detail::IntrusiveList<Event> deferred_;
   detail::IntrusiveList<Event> postponed_;
   std::vector<std::function<void()>> hooks_;

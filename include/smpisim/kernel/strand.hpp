@@ -13,7 +13,7 @@ namespace smpisim {
 
 class Strand {
  public:
-  explicit Strand(Engine& engine) : engine_{engine} {}
+  explicit Strand(Engine& engine) : engine_{engine}, place_{engine.strand_count_++} {}
   Strand(const Strand&) = delete;
   Strand& operator=(const Strand&) = delete;
   virtual ~Strand() = default;
@@ -31,7 +31,7 @@ class Strand {
 
   /// Runs `body` now, until it first blocks. Not for use from inside another strand.
   void begin_at_once(Task<> body) {
-    engine_.set_running(this);
+    engine_.set_running({this, place_});
     root_ = std::move(body);
     advance();
   }
@@ -51,14 +51,14 @@ class Strand {
   virtual Task<> next_task() { return {}; }
 
  private:
-  struct Turn : Event, std::suspend_always {
+  struct Turn : Callback, std::suspend_always {
     explicit Turn(Strand& own) : strand{own} {}
 
     void await_suspend(std::coroutine_handle<> suspended) {
       coroutine = suspended;
       fire = [](Callback& callback) {
         auto& self = static_cast<Turn&>(callback);
-        self.strand.engine_.set_running(&self.strand);
+        self.strand.engine_.set_running({&self.strand, self.strand.place_});
         self.coroutine.resume();
       };
       strand.engine_.make_ready(*this);
@@ -99,6 +99,7 @@ class Strand {
   Task<> root_;
   double finish_time_ = -1;
   std::unique_ptr<Signal> joiners_;
+  std::uint32_t place_;
 };
 
 }  // namespace smpisim

@@ -2,11 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <coroutine>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 
 #include "smpisim/kernel/engine.hpp"
 
@@ -22,6 +20,7 @@ struct Operation {
   Waiter* waiter = nullptr;
   double fee = 0;  ///< seconds that it costs its waiter, once done; fees are paid one after another
   bool done = false;
+  bool ended_wait = false;  ///< it was the one that woke its waiter
 };
 
 /// Sees every block and its cause. A coroutine lets time pass in no other way, so this is all that a run depends on.
@@ -80,9 +79,6 @@ class Waiter : Event {
     return {*this};
   }
 
-  /// The operation that ended the latest wait.
-  [[nodiscard]] const Operation* woken_by() const { return woken_by_; }
-
   [[nodiscard]] double time_blocked() const { return engine_.now() - blocked_since_; }
 
   /// Lets the rest of the simulation take a step, for a loop that would otherwise never block.
@@ -122,7 +118,7 @@ class Waiter : Event {
 
   void remember(std::coroutine_handle<> coroutine) {
     coroutine_ = coroutine;
-    strand_ = engine_.running();
+    runner_ = engine_.runner();
     stack_ = static_cast<const std::byte*>(__builtin_frame_address(0));
     blocked_since_ = engine_.now();
     if (engine_.wait_observer() != nullptr) [[unlikely]] {
@@ -135,14 +131,14 @@ class Waiter : Event {
     if (outstanding_ == 0) wake_when_paid();
   }
 
-  void notify(const Operation& operation) {
+  void notify(Operation& operation) {
     if (outstanding_ == 0) return;
     if (engine_.wait_observer() != nullptr) [[unlikely]] {
       if (busy_until_ <= engine_.now()) engine_.wait_observer()->on_unblock(token_, operation);
     }
     pay(operation.fee);
     if (--outstanding_ != 0) return;
-    woken_by_ = &operation;
+    operation.ended_wait = true;
     wake_when_paid();
   }
 
@@ -156,7 +152,7 @@ class Waiter : Event {
     auto& self = static_cast<Waiter&>(callback);
     self.busy_until_ = idle;
     self.fire = resume;
-    self.engine_.make_ready(self);
+    self.engine_.make_ready(self, self.runner_.place);
   }
 
   [[nodiscard]] bool blocked_on_another_stack() const {
@@ -168,24 +164,22 @@ class Waiter : Event {
   /// With thousands of fibers, each switch misses the TLB and the cache. Asked for together, those misses overlap.
   [[gnu::noinline]] void warm_next_stacks() const {
     constexpr std::size_t lines = 12;
-    std::array<const std::byte*, 16> stacks;
-    std::size_t count = 0;
-    engine_.ready().visit_while([&](Event& event) {
-      if (event.fire != resume) return false;
-      stacks[count] = std::exchange(static_cast<Waiter&>(event).stack_, nullptr);
-      if (stacks[count] == nullptr) return false;
-      __builtin_prefetch(stacks[count] + lines / 3 * 64);
-      return ++count < stacks.size();
-    });
-    for (const std::byte* stack : std::span{stacks.data(), count}) {
-      for (std::size_t line = 0; line < lines; ++line) __builtin_prefetch(stack + 64 * line, 1);
+    const auto next = engine_.ready().first(std::min<std::size_t>(engine_.ready().size(), 16));
+    for (const bool is_first_pass : {true, false}) {
+      for (const ReadyQueue::Entry& entry : next) {
+        if (entry.callback->fire != resume) continue;
+        const std::byte*& stack = static_cast<Waiter&>(*entry.callback).stack_;
+        if (stack == nullptr) continue;
+        for (std::size_t line = 0; line < (is_first_pass ? 1 : lines); ++line) __builtin_prefetch(stack + 64 * line, 1);
+        if (!is_first_pass) stack = nullptr;
+      }
     }
   }
 
   static void resume(Callback& callback) {
     auto& self = static_cast<Waiter&>(callback);
     if (self.blocked_on_another_stack()) self.warm_next_stacks();
-    self.engine_.set_running(self.strand_);
+    self.engine_.set_running(self.runner_);
     if (self.engine_.wait_observer() != nullptr) [[unlikely]] {
       self.engine_.wait_observer()->on_resume(self.token_);
     }
@@ -193,10 +187,9 @@ class Waiter : Event {
   }
 
   Engine& engine_;
-  Strand* strand_ = nullptr;
+  Engine::Runner runner_;
   const std::byte* stack_ = nullptr;  // where it blocked; null once that is prefetched
   std::coroutine_handle<> coroutine_;
-  const Operation* woken_by_ = nullptr;
   double busy_until_ = idle;
   double blocked_since_ = 0;
   std::uint32_t outstanding_ = 0;

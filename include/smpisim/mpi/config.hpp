@@ -74,8 +74,8 @@ struct Config {
   bool finalization_barrier = false;    ///< smpi/finalization-barrier
   bool simulate_computation = true;     ///< smpi/simulate-computation: if not, replay skips `compute` lines too
   bool absolute_paths = false;          ///< smpi/trace-call-use-absolute-path: in traces and adjustment files
-  double loopback_bandwidth = 1e10;     ///< network/loopback-bw: of a host that has no route to itself
-  double loopback_latency = 0;          ///< network/loopback-lat
+  std::optional<double> loopback_bandwidth{};     ///< network/loopback-bw: of a host that has no route to itself
+  std::optional<double> loopback_latency{};          ///< network/loopback-lat
   std::string papi_events{};            ///< smpi/papi-events
   std::size_t poll_limit = 10'000'000;  ///< smpisim/poll-limit: failed polls, with all else idle, that are a deadlock
   std::size_t packet_bytes = 1500;      ///< network/packet-bytes: for the network counters alone

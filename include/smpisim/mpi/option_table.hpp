@@ -43,8 +43,8 @@ struct Option {
       {"network/packet-bytes", {&config.packet_bytes, byte_count},
        "The most bytes in a packet, for the network counters; it changes no time"},
       {"network/loopback-bw", {&config.loopback_bandwidth, byte_rate},
-       "Bytes a second within a host that has no route to itself"},
-      {"network/loopback-lat", {&config.loopback_latency, duration}, "Latency within such a host"},
+       "Bytes a second within a host that has no route to itself", "1e+10"},
+      {"network/loopback-lat", {&config.loopback_latency, duration}, "Latency within such a host", "0"},
       {"surf/precision", {&config.precision, resolution}, "Events closer than this many seconds are simultaneous", "",
        "precision/timing"},
 

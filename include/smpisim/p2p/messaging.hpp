@@ -233,7 +233,7 @@ inline Task<int> await_any(Engine& engine, std::span<Request> requests) {
     Pending* pending = requests[i].active();
     if (pending == nullptr) continue;
     pending->waiter = nullptr;
-    if (pending == waiter.woken_by()) index = static_cast<int>(i);
+    if (pending->ended_wait) index = static_cast<int>(i);
   }
   co_return index;
 }

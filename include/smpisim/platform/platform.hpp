@@ -88,11 +88,13 @@ class Platform {
   [[nodiscard]] bool loops_through_network(HostId id) const { return network_->loops_through_network(id); }
 
   /// The link by which a host reaches itself where the platform gives it no other way.
-  void set_loopback(double bandwidth, double latency) {
-    detail::require_positive(bandwidth, "the loopback's bandwidth");
-    detail::require_not_negative(latency, "the loopback's latency");
-    own_->routing.loopback_spec.bandwidth = bandwidth;
-    own_->routing.loopback_spec.latency = latency;
+  /// A figure that is not given stays as it is.
+  void set_loopback(std::optional<double> bandwidth, std::optional<double> latency) {
+    LinkSpec& spec = own_->routing.loopback_spec;
+    if (bandwidth) detail::require_positive(*bandwidth, "the loopback's bandwidth");
+    if (latency) detail::require_not_negative(*latency, "the loopback's latency");
+    spec.bandwidth = bandwidth.value_or(spec.bandwidth);
+    spec.latency = latency.value_or(spec.latency);
   }
 
   /// A file's <config>, in the order in which to apply it.

@@ -106,7 +106,13 @@ class PlatformReader {
     std::map<std::string, Setting> sorted;
     element.for_each_child({"prop"}, [&](const Element& prop) {
       const Property property = read_property(prop);
-      sorted.emplace(property.key, Setting{property.key, property.value, prop.where()});
+      // smpirun sets these on its command line, which wins over the file.
+      if (property.key == "network/model" || property.key == "surf/precision" || property.key == "precision/timing") {
+        builder_.add_note(concat(prop.where(), ": as under smpirun, a platform file cannot set ", property.key,
+                                 "; use --cfg=", property.key, ':', property.value));
+      } else {
+        sorted.emplace(property.key, Setting{property.key, property.value, prop.where()});
+      }
     });
     for (auto& entry : sorted) settings_.push_back(std::move(entry.second));
   }
