@@ -34,8 +34,14 @@ cc_library(
 
 cc_library(
     name = "papi",
-    hdrs = PAPI_HEADERS,
     linkopts = ["-lpapi"],
+    deps = [":papi_headers"],
+)
+
+# For a program that loads libpapi itself.
+cc_library(
+    name = "papi_headers",
+    hdrs = PAPI_HEADERS,
     strip_include_prefix = "include",
     deps = [":measure"],
 )

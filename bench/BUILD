@@ -17,3 +17,17 @@ cc_binary(
     srcs = ["platform_load.cpp"],
     deps = ["//:xml"],
 )
+
+cc_binary(
+    name = "measure",
+    srcs = ["measure.cpp"],
+    linkopts = [
+        "-lbenchmark",
+        "-lsde",
+    ],
+    deps = [
+        "//:papi",
+        "//:smpisim",
+        "//tests/measure:software_pmu",
+    ],
+)

@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 # The C bindings' headers come after the system's, which have a papi.h of their own.
-BINDINGS = [f"-idirafter{header.parent}" for header in Path("tools").rglob("mpi.h")]
+BINDINGS = [f"-idirafter{directory}" for directory in Path("tools").glob("*/include")]
 COMMON_FLAGS = ["-Wall", "-Wextra", "-I.", "-Iinclude", *BINDINGS]
 CXX_FLAGS = ["-std=c++20", "-DFMT_HEADER_ONLY"]
 DIAGNOSTIC = re.compile(r"^(?=(?:\S+:\d+:\d+: )?(?:fatal error|error|warning): )", re.MULTILINE)

@@ -14,3 +14,12 @@ cc_library(
     tags = ["manual"],
     deps = ["//tests/xml:exercise"],
 )
+
+cc_library(
+    name = "adjustments",
+    testonly = True,
+    srcs = ["adjustments_fuzzer.cpp"],
+    linkstatic = True,
+    tags = ["manual"],
+    deps = ["//:measure"],
+)

@@ -111,6 +111,23 @@ TEST_CASE("an unknown event is named with PAPI's reason") {
   CHECK_ERROR(PapiCounters::require_countable(std::string(5000, 'x')), "cannot count xxx");
 }
 
+TEST_CASE("a software-defined event may be registered during the run, but must be by its end") {
+  defined();
+  const auto run = [](const char* event) {
+    Simulation sim{slow_hosts(1), ideal(), PapiCounters{event}};
+    sim.launch(1, [](Rank& self) -> Task<> {
+      static long long late = 0;
+      co_await self.sleep(1);
+      papi_sde_register_counter(papi_sde_init("smpisim"), "late", PAPI_SDE_RO | PAPI_SDE_DELTA, PAPI_SDE_long_long,
+                                &late);
+      late += 6;
+    });
+    return sim.run().counter(0, event);
+  };
+  CHECK(run("sde:::smpisim::late") == 6);
+  CHECK_ERROR(run("sde:::smpisim::lat"), "cannot count sde:::smpisim::lat: it was never defined");
+}
+
 /// The real library, with room for one event in a set.
 const PapiLibrary& with_one_counter() {
   static const PapiLibrary library = [] {

@@ -26,6 +26,7 @@ cc_library(
     name = "session",
     srcs = [
         "algorithms.cpp",
+        "counters.cpp",
         "json.cpp",
         "observers.cpp",
         "progress.cpp",
@@ -35,6 +36,7 @@ cc_library(
         "summary.cpp",
     ],
     hdrs = [
+        "counters.hpp",
         "progress.hpp",
         "session.hpp",
         "setup.hpp",
@@ -42,6 +44,7 @@ cc_library(
     deps = [
         ":command",
         "//:mpi",
+        "//:papi_headers",
         "//:xml",
     ],
 )

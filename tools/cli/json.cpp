@@ -25,6 +25,12 @@ std::string results_as_json(const Setup& setup, const Results& results) {
     for (const auto& [name, value] : numbers) object[name] = value;
   }
   for (const auto& [key, text] : results.json_texts) json[key] = Json::parse(text);
+  const CounterTotals& totals = results.report.counters;
+  for (std::size_t event = 0; event < totals.names().size(); ++event) {
+    Json& by_rank = json["counters"][totals.names()[event]];
+    for (std::uint32_t rank = 0; rank < results.report.finish_times.size(); ++rank)
+      by_rank.push_back(totals.of(rank)[event]);
+  }
   json["finish_times"] = results.report.finish_times;
   // A file name need not be UTF-8.
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";

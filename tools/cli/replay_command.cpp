@@ -66,6 +66,9 @@ int replay_trace_file(const SessionFlags& flags, const std::string& path) {
   if (setup.ranks > trace.ranks()) {
     setup.warnings.push_back(concat(path, " has ", trace.ranks(), " ranks, so the others of -np do nothing"));
   }
+  if (!setup.config.compute.weights.empty()) throw InputError{"smpi/flops-per-event needs a program, not a trace"};
+  if (!setup.config.papi_events.empty())
+    setup.notes.emplace_back("in a replay only the network's events are meaningful");
   ReplayWorkload workload{trace};
   return run_session(flags, setup, workload);
 }

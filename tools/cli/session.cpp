@@ -3,14 +3,19 @@
 #include <optional>
 #include <tuple>
 
+#include "smpisim/measure/papi_counters.hpp"
 #include "smpisim/mpi/simulation.hpp"
 #include "smpisim/trace/output_file.hpp"
+#include "tools/cli/counters.hpp"
 #include "tools/cli/progress.hpp"
 
 namespace smpisim::cli {
 
 std::unique_ptr<SimulationBase> make_simulation(const Setup& setup) {
-  return std::make_unique<Simulation<>>(setup.platform, setup.config);
+  auto simulation =
+      std::make_unique<Simulation<PapiCounters>>(setup.platform, setup.config, make_counters(setup.config));
+  prepare_measurement(*simulation);
+  return simulation;
 }
 
 Results simulate(const Setup& setup, Workload& workload, const std::vector<std::unique_ptr<Participant>>& observers) {
@@ -33,6 +38,7 @@ Results simulate(const Setup& setup, Workload& workload, const std::vector<std::
     print_remarks(results, true);  // they may well explain the failure
     throw;
   }
+  report_measurement(*simulation, results);
   finish(true);
   if (workload.ends_process()) std::ignore = simulation.release();
   return results;

@@ -15,6 +15,7 @@ cc_library(
     name = "interface",
     hdrs = [":headers"],
     strip_include_prefix = "include",
+    deps = ["//tools/smpi:interface"],
 )
 
 # The translation units. "local" does without the kernel, and "messages" is kept small so that it inlines well.

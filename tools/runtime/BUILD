@@ -75,6 +75,8 @@ cc_binary(
         "exports.lds",
         ":runtime",
         "//tools/mpi:bindings",
+        "//tools/papi:bindings",
+        "//tools/smpi:bindings",
     ],
 )
 
@@ -82,5 +84,8 @@ cc_binary(
 cc_library(
     name = "mpi",
     srcs = ["libsmpisim-mpi.so"],
-    deps = ["//tools/mpi:interface"],
+    deps = [
+        "//tools/mpi:interface",
+        "//tools/papi:interface",
+    ],
 )

@@ -117,9 +117,14 @@ class PapiCounters {
     is_started_ = true;
   }
 
+  /// Throws CounterError for a software-defined event that no library came to define.
   void stop() {
-    sets_.clear();
+    const std::vector<detail::PapiSet> running = std::exchange(sets_, {});
     is_started_ = false;
+    for (std::size_t i = 0; i < tallies_.size() && !running.empty(); ++i) {
+      if (tallies_[i].is_undefined)
+        throw CounterError{"cannot count " + names_[i] + ": it was never defined", PAPI_ENOEVNT};
+    }
   }
 
   /// What a reading adds to a counter, such as PAPI's own instructions, is left out.
@@ -127,13 +132,18 @@ class PapiCounters {
     read_raw(totals);
     for (std::size_t i = 0; i < tallies_.size(); ++i) {
       Tally& tally = tallies_[i];
-      const std::int64_t count = totals[i] - std::exchange(tally.raw, totals[i]);
+      tally.is_undefined = tally.is_undefined && totals[i] == undefined;
+      const std::int64_t count = tally.is_undefined ? 0 : totals[i] - std::exchange(tally.raw, totals[i]);
       totals[i] = tally.total += count - std::clamp(count, std::int64_t{0}, tally.cost_of_reading);
     }
   }
 
  private:
+  /// What PAPI reads for an sde::: event until a library registers it, from when on it counts from 0.
+  static constexpr std::int64_t undefined = -1;
+
   struct Tally {
+    bool is_undefined = false;
     std::int64_t raw = 0;
     std::int64_t total = 0;
     std::int64_t cost_of_reading = std::numeric_limits<std::int64_t>::max();
@@ -204,6 +214,10 @@ class PapiCounters {
         const std::int64_t count = raw[i] - std::exchange(tally.raw, raw[i]);
         if (reading > 0) tally.cost_of_reading = std::clamp(count, std::int64_t{0}, tally.cost_of_reading);
       }
+    }
+    for (std::size_t i = 0; i < raw.size(); ++i) {
+      if (raw[i] == undefined && names_[i].starts_with("sde:::"))
+        tallies_[i] = {.is_undefined = true, .cost_of_reading = 0};
     }
   }
 

@@ -84,7 +84,7 @@ class SimulationBase : detail::DroppedTaskHandler {
     DroppedTaskHandler* const outer =
         std::exchange(detail::thread_frames.handler, static_cast<DroppedTaskHandler*>(this));
     std::exception_ptr error = attempt([this] { simulate(); });
-    stop_counters();
+    if (const std::exception_ptr uncounted = attempt([this] { stop_counters(); }); !error) error = uncounted;
     const std::exception_ptr late = attempt([&] { world_.announce(&Observer::on_run_end, world_, !error); });
     tear_down();
     detail::thread_frames.handler = outer;

@@ -27,4 +27,6 @@ extern "C" {
 }
 #endif
 
+#include "smpi/extensions.h"
+
 #endif
