@@ -2,6 +2,11 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//tools/bazel:tests.bzl", "python_test")
 load("//tools/runtime:mpi_program.bzl", "mpi_test")
 
+exports_files([
+    "harness.py",
+    "programs/expect.h",
+])
+
 cc_binary(
     name = "pattern_as_coroutines",
     testonly = True,

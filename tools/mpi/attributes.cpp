@@ -106,7 +106,9 @@ bool get_attribute(CHandle handle, const char* argument, int keyval, void*& valu
 }
 
 void free_keyval(int& keyval, Sort target) {
-  free_object(Sort::keyval, valid_keyval(keyval, target), "keyval");
+  const Handle key = valid_keyval(keyval, target);
+  // Libraries free a keyval in its delete callback, which runs once for each attribute.
+  if (keyval_at(key).names > 0) free_object(Sort::keyval, key, "keyval");
   keyval = MPI_KEYVAL_INVALID;
 }
 

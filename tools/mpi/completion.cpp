@@ -192,7 +192,10 @@ void free_request(MPI_Request request) {
     std::erase_if(freed, [](Handle earlier) { return !still_borrows(requests[earlier]) && (let_go(earlier), true); });
     freed.reserve(2 * freed.size());
   }
-  freed.push_back(number(request));
+  // Under a new handle, so that a copy of the old one is stale.
+  freed.push_back(requests.add(Sort::request));
+  std::swap(requests[freed.back()], requests[number(request)]);
+  requests.remove(number(request));
 }
 
 }  // namespace
