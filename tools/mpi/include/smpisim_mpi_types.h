@@ -9,8 +9,11 @@
 #include "smpisim_mpi_constants.h"
 
 typedef ptrdiff_t MPI_Aint;
-__extension__ typedef long long MPI_Offset;
-__extension__ typedef long long MPI_Count;
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wlong-long"
+typedef long long MPI_Offset;
+typedef long long MPI_Count;
+#pragma GCC diagnostic pop
 typedef int MPI_Fint;
 
 typedef struct smpisim_comm* MPI_Comm;
