@@ -35,7 +35,6 @@ mpi_test(
         "programs/isolation.c",
     ],
     args = ["variables"],
-    defines = ["LARGE_COUNT=1"],
     flags = ["--cfg=smpi/simulate-computation:no"],
     ranks = 4,
 )

@@ -5,26 +5,24 @@ import unittest
 
 from tests.runtime.harness import PROGRAMS, UNTIMED, RunTest, build, cluster, execute
 
-SMALL, LARGE = "-DLARGE_COUNT=1", "-DLARGE_COUNT=100000000"
-
 
 class Variables(RunTest):
     def check(self, ranks, what, *flags):
         self.assertEqual(self.simulate(ranks, build("isolation.c", *flags), what).stdout, "isolated\n")
 
     def test_variables_and_the_state_of_libc_are_private(self):
-        self.check(6, "all", SMALL)
+        self.check(6, "all")
 
     def test_with_one_rank(self):
-        self.check(1, "all", SMALL)
+        self.check(1, "all")
 
     def test_however_the_program_was_linked(self):
         for flags in (["-O2", "-fPIC"], ["-s", "-no-pie"], ["-Wl,-z,pack-relative-relocs"], ["-fuse-ld=gold"]):
             with self.subTest(flags):
-                self.check(3, "all", SMALL, *flags)
+                self.check(3, "all", *flags)
 
     def test_an_array_of_800_megabytes_costs_only_what_is_touched(self):
-        self.check(500, "variables", LARGE)
+        self.check(500, "variables", "-DLARGE_COUNT=100000000")
 
     def test_more_ranks_than_the_system_has_mappings_for(self):
         self.check(20000, "variables", "-DLARGE_COUNT=10000")

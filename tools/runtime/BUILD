@@ -68,7 +68,7 @@ cc_binary(
     linkopts = [
         "-Wl,-soname,libsmpisim-mpi.so",
         "-Wl,--version-script=$(location exports.lds)",
-        "-Wl,-z,initfirst,-z,now,-z,defs,--gc-sections",
+        "-Wl,-z,initfirst,-z,now,-z,defs,-Bsymbolic-functions,--gc-sections",
     ],
     linkshared = True,
     deps = [

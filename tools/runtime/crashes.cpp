@@ -55,20 +55,29 @@ void on_crash(int signal, siginfo_t* details, void* /*context*/) {
   leave_at_once(signal_status + signal);
 }
 
+/// As from `timeout` or a batch system: what the ranks have printed should not be lost.
+void on_termination(int signal, siginfo_t* /*details*/, void* /*context*/) {
+  if (is_simulating_process()) flush_all_output();
+  std::raise(signal);
+}
+
+void handle_once(int signal, void (*handler)(int, siginfo_t*, void*)) {
+  struct sigaction action {};
+  action.sa_sigaction = handler;
+  action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
+  struct sigaction previous {};
+  sigaction(signal, &action, &previous);
+  if (previous.sa_handler != SIG_DFL) sigaction(signal, &previous, nullptr);  // a sanitizer, say, has more to tell
+}
+
 }  // namespace
 
 void report_crashes() {
   static std::array<std::byte, std::size_t{1} << 20> handler_stack;  // a rank's own may be full
   const stack_t stack{handler_stack.data(), 0, handler_stack.size()};
   sigaltstack(&stack, nullptr);
-  struct sigaction action{};
-  action.sa_sigaction = on_crash;
-  action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
-    struct sigaction previous{};
-    sigaction(signal, &action, &previous);
-    if (previous.sa_handler != SIG_DFL) sigaction(signal, &previous, nullptr);  // a sanitizer has more to say
-  }
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) handle_once(signal, on_crash);
+  handle_once(SIGTERM, on_termination);
 }
 
 }  // namespace smpisim::runtime

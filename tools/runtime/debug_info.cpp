@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <cstring>
 #include <string_view>
 
 #include "tools/runtime/interpose.hpp"
@@ -25,44 +26,51 @@ int backtrace_pcinfo(backtrace_state*, std::uintptr_t address, backtrace_full_ca
 namespace smpisim::runtime {
 namespace {
 
-struct SourcePlace {
-  const char* file = nullptr;
-  int line = 0;
-  const char* function = nullptr;
-};
+backtrace_state* line_tables = nullptr;
 
-/// Where code was inlined from a system header, the place that called it.
-SourcePlace place_of(std::uintptr_t instruction) {
-  constexpr backtrace_error_callback ignore = [](void*, const char*, int) {};
-  static backtrace_state* const tables = backtrace_create_state("/proc/self/exe", 0, ignore, nullptr);
-  const auto take = [](void* result, std::uintptr_t, const char* file, int line, const char* function) {
-    if (file == nullptr) return 0;
-    *static_cast<SourcePlace*>(result) = {file, line, function};
-    return std::string_view{file}.starts_with("/usr/include/") ? 0 : 1;
-  };
-  SourcePlace place;
-  backtrace_pcinfo(tables, Job::instance()->images().in_original(instruction), take, ignore, &place);
-  return place;
+/// libbacktrace puts the compiler's directory even before an absolute name that clang wrote.
+const char* without_false_directory(const char* file) {
+  const char* absolute = std::strstr(file, "//");
+  return absolute != nullptr && access(file, F_OK) != 0 ? absolute + 1 : file;
 }
 
-_Unwind_Reason_Code print_frame(_Unwind_Context* frame, void* frames_left) {
+/// Calls `visit(file, line, function)` for the instruction and then for each call that it was inlined into, until that
+/// returns false. Code from the system's headers is passed over.
+template <class Visit>
+void visit_places(std::uintptr_t instruction, Visit visit) {
+  constexpr backtrace_error_callback ignore = [](void*, const char*, int) {};
+  if (line_tables == nullptr) line_tables = backtrace_create_state("/proc/self/exe", 0, ignore, nullptr);
+  const auto take = [](void* visitor, std::uintptr_t, const char* file, int line, const char* function) {
+    if (file == nullptr || std::string_view{file}.starts_with("/usr/include/")) return 0;
+    return (*static_cast<Visit*>(visitor))(without_false_directory(file), line, function) ? 0 : 1;
+  };
+  backtrace_pcinfo(line_tables, Job::instance()->images().in_original(instruction), take, ignore, &visit);
+}
+
+_Unwind_Reason_Code print_frame(_Unwind_Context* frame, void* counter) {
+  int& lines_left = *static_cast<int*>(counter);
   int was_interrupted = 0;
   const std::uintptr_t next = _Unwind_GetIPInfo(frame, &was_interrupted);
   const std::uintptr_t instruction = was_interrupted != 0 ? next : next - 1;
   if (!Job::instance()->is_in_program(pointer_at<void>(instruction))) return _URC_NO_REASON;
-  const SourcePlace place = place_of(instruction);
-  if (place.file == nullptr) return _URC_NO_REASON;
-  dprintf(STDERR_FILENO, "  at %s:%d in %s\n", place.file, place.line,
-          place.function != nullptr ? place.function : "?");
-  return --*static_cast<int*>(frames_left) > 0 ? _URC_NO_REASON : _URC_END_OF_STACK;
+  visit_places(instruction, [&](const char* file, int line, const char* function) {
+    dprintf(STDERR_FILENO, "  at %s:%d in %s\n", file, line, function != nullptr ? function : "?");
+    return --lines_left > 0;
+  });
+  return lines_left > 0 ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 }  // namespace
 
 Location resolve_location(Location location) {
   if (!location.is_code()) return location;
-  const SourcePlace place = place_of(address_of(location.address()) - 1);  // within the call, not after it
-  return place.file == nullptr ? Location{} : Location{place.file, static_cast<std::uint32_t>(place.line)};
+  Location found;
+  const std::uintptr_t within_call = address_of(location.address()) - 1;
+  visit_places(within_call, [&](const char* file, int line, const char* /*function*/) {
+    found = {file, static_cast<std::uint32_t>(line)};
+    return false;
+  });
+  return found;
 }
 
 std::string source_line(Location location) {
@@ -73,8 +81,8 @@ std::string source_line(Location location) {
 }
 
 void print_call_stack() {
-  int frames_left = 12;
-  _Unwind_Backtrace(print_frame, &frames_left);
+  int lines_left = 12;
+  _Unwind_Backtrace(print_frame, &lines_left);
 }
 
 // The unwinder asks this where the tables for an address are. The dynamic linker knows only the original program.

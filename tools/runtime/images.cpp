@@ -8,8 +8,10 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <list>
 
 #include "smpisim/base/error.hpp"
+#include "tools/runtime/elf_file.hpp"
 
 namespace smpisim::runtime {
 namespace {
@@ -52,6 +54,11 @@ struct Images::Plan {
     int descriptor;
     off_t offset;
   };
+  /// Taken from the file, because a debugger writes its breakpoints into the original.
+  struct Constant {
+    std::uintptr_t address;
+    std::string_view bytes;
+  };
   struct StoredAddress {
     std::uintptr_t word;
     std::uintptr_t value;
@@ -73,9 +80,10 @@ struct Images::Plan {
     }
   }
 
+  std::list<ElfFile> files;
   std::vector<int> descriptors;
-  std::vector<FilePart> code;    // and constants
-  std::vector<Extent> constant;  // the same bytes, for copies that do not map them
+  std::vector<FilePart> code;       // and constants
+  std::vector<Constant> constants;  // the same bytes, for copies that do not map them
   std::vector<Extent> variable;
   std::vector<StoredAddress> addresses;
 };
@@ -121,13 +129,14 @@ Images::Plan Images::plan(const Program& program) const {
   for (const Module& module : program.modules()) {
     steps.descriptors.push_back(open(module.path(), O_RDONLY | O_CLOEXEC));
     if (steps.descriptors.back() < 0) fail_to_copy();
+    const std::string_view file = steps.files.emplace_back(module.path()).bytes();
     for (const Module::Segment& segment : module.segments()) {
       if (!is_needed_to_run(module, segment)) continue;
       const Extent stored{module.extent_of(segment).begin, segment.p_filesz};
       if ((segment.p_flags & PF_W) != 0) {
         add_filled_pages(stored, steps.variable);
       } else {
-        steps.constant.push_back(stored);
+        steps.constants.push_back({stored.begin, file.substr(segment.p_offset, stored.size)});
         steps.add_code(whole_pages(stored), static_cast<off_t>(segment.p_offset / page_bytes() * page_bytes()));
       }
     }
@@ -151,7 +160,6 @@ void Images::reserve(std::size_t copies, bool huge_pages) {
 }
 
 void Images::fill(const Plan& plan, std::size_t rank, bool share_code) const {
-  const auto copy = [&](Extent part) { std::memcpy(in_rank(part.data(), rank), part.data(), part.size); };
   if (share_code) {
     for (const Plan::FilePart& part : plan.code) {
       const void* mapped = mmap(in_rank(part.pages.data(), rank), part.pages.size, PROT_READ | PROT_EXEC,
@@ -159,9 +167,11 @@ void Images::fill(const Plan& plan, std::size_t rank, bool share_code) const {
       if (mapped == MAP_FAILED) fail_to_copy();
     }
   } else {
-    std::ranges::for_each(plan.constant, copy);
+    for (const Plan::Constant& part : plan.constants) {
+      std::ranges::copy(part.bytes, pointer_at<char>(in_rank(part.address, rank)));
+    }
   }
-  std::ranges::for_each(plan.variable, copy);
+  for (const Extent part : plan.variable) std::memcpy(in_rank(part.data(), rank), part.data(), part.size);
   for (const Plan::StoredAddress& stored : plan.addresses) {
     const std::uintptr_t moved = in_rank(stored.value, rank);
     std::memcpy(pointer_at<void>(in_rank(stored.word, rank)), &moved, sizeof moved);

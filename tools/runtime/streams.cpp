@@ -4,7 +4,9 @@
 #include <stdio_ext.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstddef>
+#include <ctime>
 #include <string>
 #include <string_view>
 
@@ -39,12 +41,22 @@ struct RankStreams {
   int redirected_input = -1;
 };
 
+/// Lines should appear as they are written, even through a pipe, but a flood of them should not cost a write each.
+bool is_trickle() {
+  constexpr int most_writes_a_second = 200;
+  static std::time_t second = 0;
+  static int writes = 0;
+  const std::time_t now = SMPISIM_REAL(time)(nullptr);
+  writes = std::exchange(second, now) == now ? std::min(writes + 1, most_writes_a_second) : 0;
+  return writes < most_writes_a_second;
+}
+
 void pass_on(Channel channel, std::string_view text) {
   if (text.empty()) return;
   cli::erase_progress_line();
   if (channel == errors) std::fflush(real_output[output]);
   std::fwrite(text.data(), 1, text.size(), real_output[channel]);
-  if (!draining) std::fflush(real_output[channel]);
+  if (!draining || is_trickle()) std::fflush(real_output[channel]);
 }
 
 void pass_on_unfinished_line(Process& process, Channel channel) {

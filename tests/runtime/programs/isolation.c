@@ -14,6 +14,10 @@
 
 #include "expect.h"
 
+#ifndef LARGE_COUNT
+#define LARGE_COUNT 1
+#endif
+
 int rank;
 int initialised = 7;
 int* pointer_to_global = &initialised;
