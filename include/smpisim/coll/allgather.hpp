@@ -48,6 +48,7 @@ inline Task<> ring_allgather(Team team, ConstBuffer own, Blocks all) {
 /// log P steps, each doubling what a rank has.
 inline Task<> recursive_doubling_allgather(Team team, ConstBuffer own, Blocks all) {
   const PackedBlocks blocks{team, all, 0};
+  if (!all.is_equal() && blocks.data.count() == 0) co_return;
   team.copy(own, blocks[team.rank()]);
   co_await gather_by_doubling(team, Rooted{team, 0}, blocks);
   blocks.store(team, all);

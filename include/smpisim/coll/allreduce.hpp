@@ -61,7 +61,7 @@ inline Task<> rabenseifner_allreduce(Team team, ConstBuffer in, Buffer out, Op o
   team.copy(in, out);
   if (fold.is_paired(team.rank())) co_await fold_pair(team, fold, out, op);
   if (!fold.drops(team.rank())) {
-    const Pieces total{out, {out.count(), out.count() / static_cast<std::size_t>(fold.survivors), fold.survivors}};
+    const Pieces total = fold_pieces(out, fold);
     co_await reduce_by_halving(team, fold, total, op);
     for (int bit = fold.survivors / 2; bit > 0; bit /= 2) {
       const int peer = fold.peer(bit);

@@ -71,7 +71,17 @@ inline void move_odd_runs(Buffer all, Buffer some, std::size_t run, smpisim::det
   if (all.is_phantom()) return;
   auto* packed = static_cast<std::byte*>(some.data());
   for (std::size_t at = run; at < all.count(); at += 2 * run, packed += run) {
-    smpisim::detail::move_run(all.origin() + at, packed, std::min(run, all.count() - at), direction);
+    smpisim::detail::move_short(all.origin() + at, packed, std::min(run, all.count() - at), direction);
+  }
+}
+
+/// Block j of `by_distance` came from j ranks behind.
+inline void order_by_source(const Team& team, Buffer by_distance, Buffer by_rank, std::size_t block) {
+  if (by_distance.is_phantom()) return;
+  auto* packed = static_cast<std::byte*>(by_distance.data());
+  for (int distance = 0; distance < team.size(); ++distance, packed += block) {
+    const std::size_t offset = static_cast<std::size_t>(team.ahead(-distance)) * block;
+    smpisim::detail::move_short(by_rank.origin() + offset, packed, block, smpisim::detail::Packing::unpack);
   }
 }
 
@@ -94,9 +104,7 @@ inline Task<> bruck_alltoall(Team team, ConstBlocks in, Blocks out) {
     co_await team.exchange(parcel[0], team.ahead(bit), parcel[1], team.ahead(-bit));
     detail::move_odd_runs(held, parcel[1], block * static_cast<std::size_t>(bit), Packing::unpack);
   }
-  if (held.buffer().is_phantom()) co_return;
-  const Blocks by_rank = Blocks::equal(parcels.slice(0, block));
-  for (int distance = 0; distance < size; ++distance) copy(by_distance[distance], by_rank[team.ahead(-distance)]);
+  detail::order_by_source(team, held, parcels, block);
   team.copy(parcels, out.range(0, size));
 }
 

@@ -175,7 +175,12 @@ inline Task<> stream_halves(Team team, Rooted ring, const std::array<Pieces, 2>&
   }
 }
 
-inline Task<> split_bcast(Team team, Buffer bytes, int root, std::size_t first_half) {
+}  // namespace detail
+
+/// Each half of the message is pipelined down one side of a binary tree; neighbours then swap halves.
+inline Task<> split_binary_bcast(Team team, Buffer bytes, int root) {
+  const std::size_t word = bytes.count() % 8 == 0 ? 8 : bytes.count() % 4 == 0 ? 4 : 1;  // all ranks guess alike
+  const std::size_t first_half = (bytes.count() / word + 1) / 2 * word;
   const std::size_t segment = bytes.count() < 370728 ? kib : 8 * kib;
   const std::size_t second_half = bytes.count() - first_half;
   if (second_half < segment || team.size() == 1) {
@@ -186,7 +191,7 @@ inline Task<> split_bcast(Team team, Buffer bytes, int root, std::size_t first_h
   const std::array<Pieces, 2> halves{
       Pieces{bytes.slice(0, first_half), Cuts::segments(first_half, segment)},
       Pieces{bytes.slice(first_half, second_half), Cuts::segments(second_half, segment)}};
-  co_await stream_halves(team, ring, halves);
+  co_await detail::stream_halves(team, ring, halves);
   const bool is_odd = ring.me % 2 != 0;
   if (ring.me == 0 || (is_odd && ring.me + 1 == ring.size)) {  // in an even team the last rank has no partner
     if (ring.size % 2 == 0) co_await hand_over(team, halves[1].data, root, halves[1].data, ring.rank_of(ring.size - 1));
@@ -194,13 +199,6 @@ inline Task<> split_bcast(Team team, Buffer bytes, int root, std::size_t first_h
     const int partner = team.ahead(is_odd ? 1 : -1);
     co_await team.exchange(halves[is_odd ? 0 : 1].data, partner, halves[is_odd ? 1 : 0].data, partner);
   }
-}
-
-}  // namespace detail
-
-/// Each half of the message is pipelined down one side of a binary tree; neighbours then swap halves.
-inline Task<> split_binary_bcast(Team team, Buffer bytes, int root) {
-  return detail::split_bcast(team, bytes, root, (bytes.count() + 1) / 2);
 }
 
 namespace bcasts {

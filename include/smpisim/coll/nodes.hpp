@@ -19,11 +19,11 @@ class Nodes {
  public:
   explicit Nodes(const Team& team)
       : discovery_tag_{team.tag()}, has_discovered_(static_cast<std::size_t>(team.size())) {
-    std::unordered_map<const Host*, std::size_t> node_by_host;
+    std::unordered_map<HostId, std::size_t> node_by_host;
     std::vector<std::vector<RankId>> members;
     std::vector<RankId> leaders;
     for (int rank = 0; rank < team.size(); ++rank) {
-      const auto [node, is_new] = node_by_host.try_emplace(&team.host_of(rank), members.size());
+      const auto [node, is_new] = node_by_host.try_emplace(team.host_of(rank).id(), members.size());
       if (is_new) {
         members.emplace_back();
         leaders.push_back(static_cast<RankId>(rank));

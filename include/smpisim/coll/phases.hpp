@@ -1,4 +1,5 @@
-// Phases of communication that several collectives are built from.
+// Phases of communication that several collectives are built from. Those with reference parameters are to be
+// awaited at once; a copy would take room in both frames, on every rank.
 #pragma once
 
 #include "smpisim/coll/blocks.hpp"
@@ -34,7 +35,7 @@ inline Task<> pairwise(Team team, ConstBlocks in, Blocks out) {
 }
 
 /// P - 1 steps around the ring. A rank starts with piece `first`, and ends with all.
-inline Task<> circulate(Team team, const Pieces& pieces, int first) {
+inline Task<> circulate(const Team& team, const Pieces& pieces, int first) {
   for (int step = 1, sent = first; step < team.size(); ++step) {
     const int received = (sent == 0 ? team.size() : sent) - 1;
     co_await team.exchange(pieces[sent], team.ahead(1), pieces[received], team.ahead(-1));
@@ -43,7 +44,7 @@ inline Task<> circulate(Team team, const Pieces& pieces, int first) {
 }
 
 /// After the exchange of a round, `data` reaches those that had no partner.
-inline Task<> catch_up(Team team, Rooted ring, DoublingRound round, int bit, Buffer data) {
+inline Task<> catch_up(const Team& team, const Rooted& ring, const DoublingRound& round, int bit, Buffer data) {
   for (int distance = bit / 2; distance > 0; distance /= 2) {
     if (round.passes_on(distance)) co_await team.send(data, ring.rank_of(ring.me + distance));
     if (round.catches_up(distance)) co_await team.recv(data, ring.rank_of(ring.me - distance));
@@ -51,7 +52,7 @@ inline Task<> catch_up(Team team, Rooted ring, DoublingRound round, int bit, Buf
 }
 
 /// log P rounds. Each rank starts with the piece of its number, and ends with all.
-inline Task<> gather_by_doubling(Team team, Rooted ring, const Pieces& pieces) {
+inline Task<> gather_by_doubling(const Team& team, const Rooted& ring, const Pieces& pieces) {
   for (int bit = 1; bit < ring.size; bit *= 2) {
     const DoublingRound round{ring, bit};
     if (round.has_partner) {
@@ -63,7 +64,7 @@ inline Task<> gather_by_doubling(Team team, Rooted ring, const Pieces& pieces) {
 }
 
 /// For a paired rank: the one that drops out sends its `total`, and the survivor adds it to its own.
-inline Task<> fold_pair(Team team, Fold fold, Buffer total, Op op) {
+inline Task<> fold_pair(const Team& team, const Fold& fold, const Buffer& total, const Op& op) {
   const int partner = team.rank() ^ 1;
   if (fold.drops(team.rank())) {
     co_await team.send(total, partner);
@@ -75,13 +76,18 @@ inline Task<> fold_pair(Team team, Fold fold, Buffer total, Op op) {
 }
 
 /// For a paired rank: the survivor returns the result.
-inline Task<> unfold_pair(Team team, Fold fold, Buffer result) {
+inline Task<> unfold_pair(const Team& team, const Fold& fold, const Buffer& result) {
   return fold.drops(team.rank()) ? team.recv(result, team.rank() ^ 1) : team.send(result, team.rank() ^ 1);
+}
+
+/// An equal piece for each survivor; the last also takes the remainder.
+inline Pieces fold_pieces(Buffer data, const Fold& fold) {
+  return {data, {data.count(), std::span<const int>{}, fold.survivors}};
 }
 
 /// Recursive halving among the survivors, nearest partner first, which keeps the operands in order. Survivor u ends
 /// with the total of the piece whose number is u with its bits reversed.
-inline Task<> reduce_by_halving(Team team, Fold fold, const Pieces& total, Op op) {
+inline Task<> reduce_by_halving(const Team& team, const Fold& fold, const Pieces& total, const Op& op) {
   if (fold.survivors == 1) co_return;
   const Scratch incoming = team.scratch(total[fold.kept(fold.me, 1)]);
   for (int bit = 1; bit < fold.survivors; bit *= 2) {

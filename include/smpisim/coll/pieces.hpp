@@ -74,8 +74,8 @@ struct Pieces {
   Pieces() = default;
   Pieces(Buffer whole, Cuts where) : data{whole}, cuts{std::move(where)} {}
 
-  Buffer operator[](int piece) const { return cuts.of(data, piece); }
-  Buffer operator[](Span pieces) const { return cuts.of(data, pieces); }
+  Buffer operator[](int piece) const { return (*this)[Span{piece, piece + 1}]; }
+  [[gnu::noinline]] Buffer operator[](Span pieces) const { return cuts.of(data, pieces); }
 
   Buffer data;
   Cuts cuts;

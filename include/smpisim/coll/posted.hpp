@@ -14,9 +14,13 @@ namespace smpisim::coll {
 
 class Posted {
  public:
-  explicit Posted(Team team, int expected_messages = 0) : team_{team} {
+  [[gnu::noinline]] explicit Posted(Team team, int expected_messages = 0) : team_{team} {
     requests_.reserve(static_cast<std::size_t>(expected_messages));
   }
+
+  Posted(Posted&&) = default;
+  Posted& operator=(Posted&&) = delete;
+  [[gnu::noinline]] ~Posted() = default;
 
   /// An await that needs no coroutine when the send has no overhead.
   class [[nodiscard]] Sending {
@@ -32,15 +36,15 @@ class Posted {
     Task<> task_;
   };
 
-  Sending isend(ConstBuffer data, int peer) {
+  [[gnu::noinline]] Sending isend(ConstBuffer data, int peer) {
     if (team_.self().isend_overhead(data.bytes()) > 0) return Sending{isend_slowly(data, peer)};
     requests_.push_back(team_.post(data, peer));
     return Sending{{}};
   }
-  void irecv(Buffer room, int peer) { requests_.push_back(team_.irecv(room, peer)); }
+  [[gnu::noinline]] void irecv(Buffer room, int peer) { requests_.push_back(team_.irecv(room, peer)); }
 
   /// At the end, `result` becomes the reduction of `operands` buffers like `shape`, in their order.
-  void reduce_into(Buffer result, Op op, ConstBuffer shape, int operands) {
+  [[gnu::noinline]] void reduce_into(Buffer result, Op op, ConstBuffer shape, int operands) {
     storage_ = team_.scratch(shape, shape.count() * static_cast<std::size_t>(operands));
     result_ = result.slice(0, shape.count());
     op_ = op;
@@ -60,7 +64,7 @@ class Posted {
   [[nodiscard]] const Team& team() const { return team_; }
   [[nodiscard]] std::span<Request> requests() { return requests_; }
 
-  void reduce() const {
+  [[gnu::noinline]] void reduce() const {
     if (operands_ == 0 || storage_.buffer().is_phantom()) return;
     team_.copy(operand(operands_ - 1), result_);
     for (int index = operands_ - 2; index >= 0; --index) team_.apply(op_, operand(index), result_);

@@ -78,6 +78,7 @@ inline Task<> binomial_reduce(Team team, ConstBuffer in, Buffer out, Op op, int 
 /// Up a 4-nomial tree, from all children at once.
 inline Task<> four_nomial_reduce(Team team, ConstBuffer in, Buffer out, Op op, int root) {
   require_commutative(op, "reduce:mvapich2_knomial");
+  if (in.count() == 0) co_return;
   const Tree tree = knomial_tree({team, root}, 4);
   const Total total{team, in, out, root};
   Posted posted{team};
@@ -143,15 +144,11 @@ inline constexpr std::size_t one_piece = 0;
 inline Task<> halving_gather_reduce(Team team, ConstBuffer in, Buffer out, Op op, int root) {
   if (in.count() == 0) co_return;
   const Fold fold{team, Fold::Survivor::even};
-  const std::size_t count = std::max(in.count(), static_cast<std::size_t>(team.size()));
-  const Scratch padded = team.scratch(in, count);
-  team.copy(in, padded);
-  for (std::size_t i = in.count(); i < count && !in.is_phantom(); ++i) team.copy(in, padded.slice(i, 1));
-  const Pieces total{padded, {count, count / static_cast<std::size_t>(fold.survivors), fold.survivors}};
-  if (fold.is_paired(team.rank())) co_await fold_pair(team, fold, padded, op);
+  const Total storage{team, in, out, root};
+  const Pieces total = fold_pieces(storage.buffer(), fold);
+  if (fold.is_paired(team.rank())) co_await fold_pair(team, fold, total.data, op);
   if (!fold.drops(team.rank())) co_await reduce_by_halving(team, fold, total, op);
   co_await detail::gather_halves(team, fold, total, root);
-  if (team.rank() == root) team.copy(padded, out);
 }
 
 // The segment sizes below are Open MPI's fits to the ranks and the message.

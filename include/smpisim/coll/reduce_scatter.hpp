@@ -44,6 +44,7 @@ inline Task<> reduce_then_scatter(Team team, ConstBuffer in, Buffer out, Counts 
 /// P - 1 steps, in each of which a rank sends another its block.
 inline Task<> shift_reduce_scatter(Team team, ConstBuffer in, Buffer out, Counts counts, Op op) {
   require_commutative(op, "reduce_scatter:mpich_pair");
+  if (in.count() == 0) co_return;
   const Pieces blocks = shares(team, in, counts);
   const Scratch incoming = team.scratch(blocks[team.rank()]);
   team.copy(blocks[team.rank()], out);

@@ -46,7 +46,7 @@ class Roster {
   Group members_;
 };
 
-/// Three words, passed by value.
+/// Three words, passed by value. Most members are kept out of line, which halves the code of every algorithm.
 class Team {
  public:
   Team(Endpoint& self, const Roster& roster, int rank, int tag)
@@ -73,19 +73,21 @@ class Team {
     return {*self_, part, part.members_.rank_of(static_cast<RankId>(rank_)), tag_};
   }
 
-  Task<> send(ConstBuffer data, int peer) const {
+  [[gnu::noinline]] Task<> send(ConstBuffer data, int peer) const {
     return p2p::send(port(), data, roster_->in_communicator(peer), tag_, SendMode::standard);
   }
-  Task<> recv(Buffer room, int peer) const {
+  [[gnu::noinline]] Task<> recv(Buffer room, int peer) const {
     return p2p::recv<void>(port(), room, roster_->in_communicator(peer), tag_);
   }
-  Task<Request> isend(ConstBuffer data, int peer) const {
+  [[gnu::noinline]] Task<Request> isend(ConstBuffer data, int peer) const {
     return p2p::isend(port(), data, roster_->in_communicator(peer), tag_, SendMode::standard);
   }
-  Request irecv(Buffer room, int peer) const { return p2p::irecv(port(), room, roster_->in_communicator(peer), tag_); }
+  [[gnu::noinline]] Request irecv(Buffer room, int peer) const {
+    return p2p::irecv(port(), room, roster_->in_communicator(peer), tag_);
+  }
 
   /// An isend whose overhead, self().isend_overhead(bytes), is already paid.
-  Request post(ConstBuffer data, int peer) const {
+  [[gnu::noinline]] Request post(ConstBuffer data, int peer) const {
     return p2p::post_send(port(), data, roster_->in_communicator(peer), tag_, SendMode::standard);
   }
 
@@ -111,7 +113,7 @@ class Team {
   [[gnu::noinline]] void apply(Op op, ConstBuffer in, Buffer inout) const { op.apply(locate(in), locate(inout)); }
 
   /// Adds to `total` the contribution of some lower or higher ranks, which it may overwrite.
-  void absorb(Op op, Buffer contribution, bool is_lower, Buffer total) const {
+  [[gnu::noinline]] void absorb(Op op, Buffer contribution, bool is_lower, Buffer total) const {
     if (is_lower || op.is_commutative()) return apply(op, contribution, total);
     apply(op, total, contribution);
     copy(contribution, total);
@@ -130,7 +132,7 @@ class Team {
     return Port::of(*self_, roster_->context(), roster_->in_communicator(rank_)).internal();
   }
 
-  [[nodiscard]] Buffer locate(ConstBuffer buffer) const {
+  [[nodiscard, gnu::noinline]] Buffer locate(ConstBuffer buffer) const {
     return self_->post_office().locate(*self_, buffer.with_data(const_cast<void*>(buffer.data())));
   }
 

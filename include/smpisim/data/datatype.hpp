@@ -70,6 +70,15 @@ inline void move_run(std::uintptr_t address, std::byte* packed, std::size_t byte
   }
 }
 
+/// The same where runs tend to be one number: a copy of a constant size is an instruction, and any other a call.
+[[gnu::always_inline]] inline void move_short(std::uintptr_t address, std::byte* packed, std::size_t bytes,
+                                              Packing direction) {
+  if (bytes == 8) return move_run(address, packed, 8, direction);
+  if (bytes == 4) return move_run(address, packed, 4, direction);
+  if (bytes == 16) return move_run(address, packed, 16, direction);
+  move_run(address, packed, bytes, direction);
+}
+
 /// The Mover of a ValueIndex with padding, which MPI leaves out of the message.
 template <class Pair>
 void move_pairs(const Datatype& /*type*/, std::uintptr_t origin, std::size_t first, std::size_t bytes,

@@ -154,21 +154,13 @@ class Walk {
                                       std::size_t first, std::size_t bytes) {
     std::byte* packed = std::exchange(packed_, packed_ + bytes);  // a local, which the copies cannot alias
     pieces(address, stride, unit, first, bytes, [&](std::uintptr_t at, std::size_t from, std::size_t size) {
-      move_short(at + from, packed, size);
+      move_short(at + from, packed, size, direction);
       packed += size;
     });
   }
 
   void run(std::uintptr_t address, std::size_t bytes) {
-    move_short(address, std::exchange(packed_, packed_ + bytes), bytes);
-  }
-
-  /// A copy of a constant size is one instruction, where any other is a call.
-  static void move_short(std::uintptr_t address, std::byte* packed, std::size_t bytes) {
-    if (bytes == 8) return move_run(address, packed, 8, direction);
-    if (bytes == 4) return move_run(address, packed, 4, direction);
-    if (bytes == 16) return move_run(address, packed, 16, direction);
-    move_run(address, packed, bytes, direction);
+    move_short(address, std::exchange(packed_, packed_ + bytes), bytes, direction);
   }
 
   static std::uintptr_t start_of(const Block& block, std::uintptr_t origin) {

@@ -7,6 +7,7 @@
 #include <new>
 #include <utility>
 
+#include "smpisim/base/pool.hpp"
 #include "smpisim/data/buffer.hpp"
 
 namespace smpisim {
@@ -54,7 +55,9 @@ class Scratch {
     // A user's operation may assign whole structures, trailing padding included.
     const auto padding = static_cast<std::size_t>(std::max<std::ptrdiff_t>(type.extent() - type.true_extent(), 0));
     const std::size_t mask = type.alignment() - 1;
-    storage_ = ::operator new(static_cast<std::size_t>(end - begin) + padding + mask);
+    const std::size_t bytes = static_cast<std::size_t>(end - begin) + padding + mask;
+    storage_ = ::operator new(bytes);
+    detail::prefer_huge_pages(storage_, bytes);
     const std::uintptr_t origin = reinterpret_cast<std::uintptr_t>(storage_) - static_cast<std::uintptr_t>(begin);
     const std::uintptr_t aligned = (origin + mask) & ~mask;
     buffer_ = buffer_.with_data(aligned == 0 ? bottom() : detail::to_pointer(aligned));
