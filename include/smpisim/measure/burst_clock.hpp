@@ -6,25 +6,10 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <ctime>
+
+#include "smpisim/measure/system_clocks.hpp"
 
 namespace smpisim {
-
-namespace detail {
-
-/// Both in nanoseconds.
-struct SystemClocks {
-  static std::int64_t wall() { return read(CLOCK_MONOTONIC); }
-  static std::int64_t cpu() { return read(CLOCK_THREAD_CPUTIME_ID); }
-
-  static std::int64_t read(clockid_t clock) {
-    timespec time;  // NOLINT(*-member-init)
-    clock_gettime(clock, &time);
-    return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-  }
-};
-
-}  // namespace detail
 
 template <class Clocks = detail::SystemClocks>
 class BurstClock {
@@ -47,7 +32,7 @@ class BurstClock {
   double stop() {
     const std::int64_t begin = latest_;
     latest_ = clocks.wall();
-    std::int64_t length = latest_ - begin;
+    std::int64_t length = std::max(latest_ - begin, std::int64_t{0});
     if (length >= uninterrupted) [[unlikely]] {
       length -= std::clamp(absence(), std::int64_t{0}, length);
     }
