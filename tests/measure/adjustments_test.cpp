@@ -17,6 +17,7 @@ TEST_CASE("an adjustment file is read however it was saved") {
        }) {
     CHECK_MESSAGE(listed_speed_up(text) == 4, text);
   }
+  CHECK(listed_speed_up("key,ratio,note\na.c:10:b.c:20,4,on a GPU") == 4);
   CHECK(listed_speed_up("h\nb.c:20:a.c:10,4") == 1);
   CHECK(listed_speed_up("h\na.c:10:b.c:20,4", true) == 1);
   CHECK(listed_speed_up("h\nsrc/a.c:10:b.c:20,4", true) == 4);
@@ -26,7 +27,7 @@ TEST_CASE("a malformed adjustment file names its line") {
   CHECK_ERROR(listed_speed_up("a.c:10:b.c:20,4\n"), "f.csv:1: the first line must be a header");
   CHECK_ERROR(listed_speed_up("h\n\na.c:10:20,4"), "f.csv:3: expected FILE:LINE:FILE:LINE, not 'a.c:10:20'");
   CHECK_ERROR(listed_speed_up("h\na.c:-1:b.c:20,4"), "f.csv:2: expected FILE");
-  CHECK_ERROR(listed_speed_up("h\na.c:10:b.c:20"), "f.csv:2: expected 2 columns");
+  CHECK_ERROR(listed_speed_up("h\na.c:10:b.c:20"), "f.csv:2: the second column");
   CHECK_ERROR(listed_speed_up("h\na.c:10:b.c:20,1,5"), "write decimals with a point");
   CHECK_ERROR(listed_speed_up("h\n\"a.c:10:b.c:20,4"), "f.csv:2: a quote is never closed");
   for (const char* ratio : {"0", "-2", "fast", "nan", "1e999", "4x"}) {
@@ -50,7 +51,7 @@ TEST_CASE("a speed-up divides the burst between its two calls, given as lines or
     co_await self.wtime();
     sim.work(8);
     co_await self.wtime();
-#line 54 "tests/measure/adjustments_test.cpp"
+#line 55 "tests/measure/adjustments_test.cpp"
     CHECK(self.now() == 2);
     for (int round = 0; round < 3; ++round) {
       sim.work(100);

@@ -46,6 +46,7 @@ void report_counters(const CounterTotals& totals, RankId ranks, Results& results
 }
 
 void report_idle_rows(const AdjustmentTable& table, const std::string& path, Results& results) {
+  if (table.rows().empty()) results.warnings.push_back(path + " has no rows, so nothing was sped up");
   std::vector<std::size_t> lines;
   for (const auto& [key, row] : table.rows()) {
     if (!row.is_used) lines.push_back(row.line);

@@ -2,6 +2,7 @@
 // consecutive calls on those two lines is four times as fast.
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -9,7 +10,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "smpisim/base/error.hpp"
@@ -95,22 +95,22 @@ class AdjustmentTable {
 
   void read_line(std::string_view line, std::size_t number) {
     if (line.starts_with('#')) return;
-    if (!has_header_) separator_ = separator_of(line);
+    if (columns_ == 0) separator_ = separator_of(line);
     const std::vector<std::string> cells = detail::csv_cells(line, separator_);
     if (cells.empty()) return;
     const std::optional<std::string> key = key_of(cells.front());
-    if (!std::exchange(has_header_, true)) {
+    if (columns_ == 0) {
+      columns_ = std::max<std::size_t>(cells.size(), 2);
       if (key) throw InputError{"the first line must be a header, such as \"start:stop\",\"ratio\", but this is a row"};
       return;
     }
     if (!key) throw_input_error("expected FILE:LINE:FILE:LINE, not ", detail::in_quotes(cells.front()));
-    if (cells.size() != 2) {
-      throw_input_error("expected 2 columns, a pair of lines and a speed-up, not ", cells.size(),
-                        cells.size() == 3 ? "; write decimals with a point" : "");
-    }
-    const double speed_up = parse_number(cells.back());
+    if (cells.size() < 2) throw InputError{"the second column, the speed-up, is missing"};
+    if (cells.size() > columns_)
+      throw InputError{"the row has more columns than the header; write decimals with a point"};
+    const double speed_up = parse_number(cells[1]);
     if (!(speed_up >= 1e-30 && speed_up <= 1e30)) {
-      throw_input_error("a speed-up must be from 1e-30 to 1e30, not ", detail::in_quotes(cells.back()));
+      throw_input_error("a speed-up must be from 1e-30 to 1e30, not ", detail::in_quotes(cells[1]));
     }
     rows_.try_emplace(*key, Row{speed_up, number});
   }
@@ -139,7 +139,7 @@ class AdjustmentTable {
 
   bool with_folders_;
   char separator_ = ',';
-  bool has_header_ = false;
+  std::size_t columns_ = 0;  // of the header, once it is read
   std::map<std::string, Row> rows_;
 };
 
