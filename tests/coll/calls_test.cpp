@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "smpisim/coll/catalog.hpp"
+#include "smpisim/data/derived.hpp"
 #include "smpisim/smpisim.hpp"
 
 namespace smpisim::coll_calls_test {
@@ -75,6 +76,11 @@ TEST_CASE("ranks that disagree on a collective get an error naming both calls") 
     return w.allreduce(in_place, phantom<int>(1), w.rank() == 0 ? Op{ops::sum} : Op{ops::max});
   };
   CHECK(misuse(operations).c_str() == Contains("with max does not match"));
+  const auto lists = [](Comm w) {
+    static const std::array<std::array<int, 2>, 2> counts{{{1, 2}, {2, 1}}};
+    return w.allgatherv(phantom<int>(1), {phantom<int>(3), counts.at(w.rank()), {}});
+  };
+  CHECK(misuse(lists).ends_with("with another list of counts on rank 0"));
 }
 
 TEST_CASE("a disagreement is found even when one rank is many calls ahead") {
@@ -137,6 +143,17 @@ TEST_CASE("minloc finds the lowest rank that has the least value") {
     std::array<ValueIndex<double>, 2> best{{{rank % 2 == 1 ? -1.0 : 0.0, rank}, {10.0 - rank, rank}}};
     co_await self.world().allreduce(in_place, best, ops::minloc);
     CHECK(best == std::array<ValueIndex<double>, 2>{{{-1, 1}, {5, 5}}});
+  });
+}
+
+TEST_CASE("operands whose elements interleave are reduced apart from each other") {
+  const SharedType column = types::resized(types::vector(2, 1, 2, datatype_of<int>()), 0, sizeof(int));
+  run(3, [&](Rank& self) -> Task<> {
+    const int weight = self.world().rank() + 1;
+    std::array matrix{weight, 10 * weight, 100 * weight, 1000 * weight};
+    Request request = co_await self.world().iallreduce(in_place, {matrix.data(), 2, column}, ops::sum);
+    co_await request;
+    CHECK(matrix == std::array{6, 60, 600, 6000});
   });
 }
 

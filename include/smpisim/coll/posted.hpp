@@ -45,14 +45,12 @@ class Posted {
 
   /// At the end, `result` becomes the reduction of `operands` buffers like `shape`, in their order.
   [[gnu::noinline]] void reduce_into(Buffer result, Op op, ConstBuffer shape, int operands) {
-    storage_ = team_.scratch(shape, shape.count() * static_cast<std::size_t>(operands));
-    result_ = result.slice(0, shape.count());
+    storage_ = team_.scratches(shape, operands);
+    result_ = result;
     op_ = op;
     operands_ = operands;
   }
-  [[nodiscard]] Buffer operand(int index) const {
-    return storage_.slice(static_cast<std::size_t>(index) * result_.count(), result_.count());
-  }
+  [[nodiscard]] Buffer operand(int index) const { return storage_[static_cast<std::size_t>(index)]; }
 
   /// Keeps data that is being sent alive.
   void keep(Scratch data) { storage_ = std::move(data); }

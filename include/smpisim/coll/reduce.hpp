@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <utility>
 
@@ -121,7 +120,7 @@ inline Task<> reduce_up(Team team, ConstBuffer in, Buffer out, Op op, int root, 
     co_return;
   }
   const Total total{team, in, out, root};
-  const std::array<Scratch, 2> rooms{team.scratch(cuts.of(in, 0)), team.scratch(cuts.of(in, 0))};
+  const Scratch rooms = team.scratches(cuts.of(in, 0), 2);
   const std::size_t children = tree.children.size();
   const std::size_t operands = children * static_cast<std::size_t>(cuts.parts());
   const auto part = [&](std::size_t operand) { return cuts.of(total.buffer(), static_cast<int>(operand / children)); };

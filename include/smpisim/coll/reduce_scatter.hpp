@@ -3,9 +3,7 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
-#include <functional>
 #include <span>
 #include <utility>
 
@@ -60,7 +58,7 @@ inline Task<> ring_reduce_scatter(Team team, ConstBuffer in, Buffer out, Counts 
   const Pieces blocks = shares(team, in, counts);
   const std::size_t largest =
       counts.empty() ? out.count() : static_cast<std::size_t>(*std::max_element(counts.begin(), counts.end()));
-  const std::array<Scratch, 2> rooms{team.scratch(in, largest), team.scratch(in, largest)};
+  const Scratch rooms = team.scratches(in.slice(0, largest), 2);
   const auto room = [&](int step) {
     return rooms[static_cast<std::size_t>(step % 2)].slice(0, blocks[team.ahead(-step)].count());
   };

@@ -125,6 +125,9 @@ class Team {
   [[nodiscard]] Scratch scratch_bytes(ConstBuffer source, std::size_t bytes) const {
     return Scratch::packed(locate(source), bytes);
   }
+  [[nodiscard]] Scratch scratches(ConstBuffer shape, int copies) const {
+    return Scratch::several(locate(shape), static_cast<std::size_t>(copies));
+  }
   [[nodiscard]] Scratch scratch_copy(ConstBuffer source) const { return Scratch::copy_of(locate(source)); }
 
  private:

@@ -19,7 +19,18 @@ class Scratch {
 
   /// `count` elements of the type of `shape`.
   Scratch(ConstBuffer shape, std::size_t count) : buffer_{nullptr, count, shape.type()} {
-    if (!shape.is_phantom()) allocate();
+    if (!shape.is_phantom()) allocate(1);
+  }
+
+  /// Room for `copies` buffers like `shape`. More elements would not do, as those of some types interleave.
+  static Scratch several(ConstBuffer shape, std::size_t copies) {
+    Scratch scratch{shape.with_data(nullptr)};
+    if (!shape.is_phantom()) scratch.allocate(copies);
+    return scratch;
+  }
+  /// One of those.
+  Buffer operator[](std::size_t copy) const {
+    return buffer_.shifted(static_cast<std::ptrdiff_t>(copy * footprint()), buffer_.count(), buffer_.type());
   }
 
   /// `bytes` plain bytes, to hold data like that of `source` in packed form.
@@ -49,13 +60,18 @@ class Scratch {
   }
 
  private:
-  [[gnu::noinline]] void allocate() {
+  /// With the last element's trailing padding, since a user's operation may assign whole structures.
+  std::size_t footprint() const {
     const Datatype& type = buffer_.type();
     const auto [begin, end] = byte_span(buffer_);
-    // A user's operation may assign whole structures, trailing padding included.
-    const auto padding = static_cast<std::size_t>(std::max<std::ptrdiff_t>(type.extent() - type.true_extent(), 0));
-    const std::size_t mask = type.alignment() - 1;
-    const std::size_t bytes = static_cast<std::size_t>(end - begin) + padding + mask;
+    const std::ptrdiff_t padding = std::max<std::ptrdiff_t>(type.extent() - type.true_extent(), 0);
+    return (static_cast<std::size_t>(end - begin + padding) + type.alignment() - 1) & ~(type.alignment() - 1);
+  }
+
+  [[gnu::noinline]] void allocate(std::size_t copies) {
+    const std::size_t mask = buffer_.type().alignment() - 1;
+    const std::size_t bytes = copies * footprint() + mask;
+    const std::ptrdiff_t begin = byte_span(buffer_).begin;
     storage_ = ::operator new(bytes);
     detail::prefer_huge_pages(storage_, bytes);
     const std::uintptr_t origin = reinterpret_cast<std::uintptr_t>(storage_) - static_cast<std::uintptr_t>(begin);

@@ -17,6 +17,7 @@ struct Terms {
   bool operator==(const Terms&) const = default;
 
   std::size_t bytes = 0;
+  std::uint64_t counts = 0;  ///< a fingerprint of the blocks' sizes, where all ranks list the same ones
   int root = CallInfo::unused;
   OpCode op = OpCode::no_op;  ///< no_op for a call without one
   bool commutes = false;
@@ -89,6 +90,7 @@ class Agreement {
     if (ours.bytes != theirs.bytes) {
       fail(ours.bytes < theirs.bytes ? Misuse::truncation : Misuse::count, size(ours), size(theirs));
     }
+    if (ours.counts != theirs.counts) fail(Misuse::count, "", " with another list of counts");
     fail(Misuse::op, op(ours), op(theirs));
     __builtin_unreachable();
   }

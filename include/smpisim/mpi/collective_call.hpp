@@ -169,11 +169,14 @@ class CollectiveCall {
     note(ConstBlocks::equal(in), ConstBlocks::equal(out), op, counts);
   }
 
+  /// Adds the next entry of a list that all ranks must agree on.
+  void agree_on(std::size_t count) { fingerprint_ = (fingerprint_ ^ count) * 0x9e3779b97f4a7c15U; }
+
   /// Ends the checks. All ranks must give the same `agreed_bytes`.
   Team join(std::size_t bytes, std::size_t agreed_bytes) {
     info_.bytes = bytes;
-    const Terms terms{is_inter() ? 0 : agreed_bytes, is_inter() ? CallInfo::unused : info_.peer, arguments_.op.code(),
-                      arguments_.op.is_commutative()};
+    Terms terms{.op = arguments_.op.code(), .commutes = arguments_.op.is_commutative()};
+    if (!is_inter()) terms = {agreed_bytes, fingerprint_, info_.peer, terms.op, terms.commutes};
     const Team team = join_collective(port_, info_, terms);
     roster_ = &team.roster();
     roster_->chosen = "default";
@@ -223,6 +226,7 @@ class CollectiveCall {
   CallInfo info_;
   CollectiveArguments arguments_;
   const Roster* roster_ = nullptr;
+  std::uint64_t fingerprint_ = 0;
 };
 
 }  // namespace detail

@@ -92,6 +92,7 @@ Task<Result> allgather(CollectiveCall call, ConstBuffer own, const All& all) {
   }
   own = call.resolve(own, blocks[call.rank()]);
   call.require_same_size(own.bytes(), blocks[call.rank()].bytes());
+  for (int rank = 0; has_counts<All> && rank < call.size(); ++rank) call.agree_on(blocks[rank].bytes() + 1);
   const Team team = call.join(own.bytes(), has_counts<All> ? blocks.total_bytes(call.size()) : own.bytes());
   return call.run_either<Result, coll::allgather, coll::post_allgather>(team, own, blocks);
 }

@@ -66,6 +66,7 @@ Task<Result> reduce_scatter(CollectiveCall call, ConstBuffer in, Buffer out, std
   for (const int count : counts) {
     call.require(count >= 0, Misuse::count, "a count is negative");
     total += static_cast<std::size_t>(count);
+    call.agree_on(total);
   }
   call.require(!given || std::cmp_equal(counts.size(), call.size()), Misuse::count, "each rank needs a count");
   call.require(!given || total == in.count(), Misuse::count, "the counts do not add up to the length of the operand");
