@@ -42,6 +42,9 @@ struct Transfer : SendSide, ReceiveSide, Callback {
   [[nodiscard]] const SendSide& send() const { return *this; }
   [[nodiscard]] const ReceiveSide& receive() const { return *this; }
 
+  /// Whether `post_one_sided` made it. No collective buffers a send.
+  [[nodiscard]] bool is_one_sided() const { return mode == SendMode::buffered && envelope.is_internal(); }
+
   Buffer buffer;                    ///< of the side that waits for the other
   std::size_t bytes = 0;            ///< of the message, once it is posted
   std::size_t room = 0;             ///< the bytes that the receive can take, once it is posted

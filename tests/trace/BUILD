@@ -1,0 +1,50 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools/bazel:layers.bzl", "OPT_IN")
+load("//tools/bazel:tests.bzl", "folder_test", "python_test")
+
+folder_test(
+    name = "trace",
+    deps = [
+        "//:smpisim",
+        "//:trace",
+        "//tests/mpi:harness",
+    ],
+)
+
+genrule(
+    name = "gathered_examples",
+    srcs = [
+        "gather_examples.py",
+        "//examples:sources",
+    ],
+    outs = ["gathered_examples.cpp"],
+    cmd = "python3 $(location gather_examples.py) examples/*.cpp > $@",
+)
+
+cc_binary(
+    name = "traced_programs",
+    testonly = True,
+    srcs = [
+        "gathered_examples.cpp",
+        "traced_programs.hpp",
+    ],
+    # Compiling it takes longer than running it.
+    copts = [
+        "-O0",
+        "-U_FORTIFY_SOURCE",
+    ],
+    deps = [
+        "//:papi",
+        "//:smpisim",
+        "//tests/analysis:mixed_program",
+    ] + ["//:" + folder for folder in OPT_IN],
+)
+
+python_test(
+    name = "readers",
+    src = "readers_test.py",
+    data = [
+        ":traced_programs",
+        "//examples:sources",
+    ],
+)
