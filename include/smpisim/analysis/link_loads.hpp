@@ -1,0 +1,112 @@
+// Adds up what each link carries, and splits the time of a transfer into latency, transfer and contention.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include "smpisim/analysis/explanation.hpp"
+#include "smpisim/analysis/path_history.hpp"
+#include "smpisim/base/sparse_array.hpp"
+#include "smpisim/p2p/post_office.hpp"
+
+namespace smpisim::detail {
+
+/// A transfer under way.
+struct Flight {
+  double begin = 0;
+  double latency = 0;
+  double at_best = 0;  ///< the seconds that its bytes need at the least bandwidth of the route; -1 if that varies
+  HostId from = 0;
+  HostId to = 0;
+  LinkId narrowest = no_link;
+  bool is_windowed = false;
+};
+
+class LinkLoads {
+ public:
+  explicit LinkLoads(Machine& machine) : machine_{machine}, loads_{machine.platform().link_count()} {}
+
+  /// Just after the network has started the transfer.
+  Flight begin(const Transfer& transfer) {
+    const Interconnect& network = machine_.network();
+    const TransferTerms& terms = network.terms();
+    // The bandwidth factor changes a flow's progress, not what it takes from its links.
+    const double amount = terms.wire_bytes / terms.bandwidth_factor;
+    Flight flight{.begin = machine_.now(),
+                  .latency = terms.latency,
+                  .at_best = terms.varies ? -1 : amount / std::min(terms.narrowest, terms.window_cap),
+                  .from = transfer.send().owner->host().id(),
+                  .to = transfer.destination->host().id(),
+                  .is_windowed = terms.window_cap < terms.narrowest};
+    for (const Hop& hop : network.route()) {
+      const double bandwidth = network.bandwidth(*hop.spec);
+      if (bandwidth <= terms.narrowest && flight.narrowest == no_link) flight.narrowest = hop.link;
+      if (hop.spec->fatpipe || terms.wire_bytes == 0) continue;
+      Load& load = loads_[hop.link];
+      if (load.bytes == 0) used_.push_back(hop.link);
+      const double seconds = amount / (bandwidth > 0 ? bandwidth : hop.spec->bandwidth);
+      load.bytes += terms.wire_bytes;
+      load.busy += seconds;
+      load.drained_at = std::max(load.drained_at, flight.begin + flight.latency) + seconds;
+    }
+    return flight;
+  }
+
+  /// The step of a transfer that ends now, without its parent, rank and site.
+  Step end(const Flight& flight, std::size_t bytes) {
+    const double duration = machine_.now() - flight.begin;
+    Step step{.begin = flight.begin,
+              .end = machine_.now(),
+              .first = std::min(flight.latency, duration),
+              .link = flight.narrowest,
+              .kind = flight.is_windowed ? Step::Kind::windowed_message : Step::Kind::message};
+    step.second = duration - step.first;
+    if (is_beyond(step.second, flight.at_best)) find_contention(step, flight, bytes);
+    return step;
+  }
+
+  [[nodiscard]] std::vector<TimeProfile::Link> busiest(std::size_t count) {
+    const auto last = used_.begin() + static_cast<std::ptrdiff_t>(std::min(count, used_.size()));
+    std::partial_sort(used_.begin(), last, used_.end(), [this](LinkId left, LinkId right) {
+      return loads_[left].busy != loads_[right].busy ? loads_[left].busy > loads_[right].busy : left < right;
+    });
+    std::vector<TimeProfile::Link> links;
+    for (auto link = used_.begin(); link != last; ++link) {
+      links.push_back({*link, machine_.platform().link_name(*link), loads_[*link].bytes, loads_[*link].busy});
+    }
+    return links;
+  }
+
+ private:
+  struct Load {
+    double bytes;
+    double busy;
+    double drained_at;  ///< when the link would be through with all that it was given, were it the only limit
+  };
+
+  [[nodiscard]] bool is_beyond(double seconds, double bound) const {
+    return seconds - bound > machine_.precision() / 2 + machine_.now() * 1e-14;
+  }
+
+  /// Cross-traffic alone can slow a transfer, and only its whole route tells. Few need this second look.
+  void find_contention(Step& step, const Flight& flight, std::size_t bytes) {
+    Interconnect& network = machine_.network();
+    network.quote(flight.from, flight.to, bytes);
+    const double alone = network.lone_duration(flight.begin + flight.latency);
+    if (!is_beyond(step.second, alone)) return;
+    step.second = alone;
+    double latest = 0;
+    for (const Hop& hop : network.route()) {
+      if (loads_[hop.link].drained_at <= latest) continue;
+      latest = loads_[hop.link].drained_at;
+      step.link = hop.link;
+    }
+  }
+
+  Machine& machine_;
+  SparseArray<Load> loads_;
+  std::vector<LinkId> used_;
+};
+
+}  // namespace smpisim::detail

@@ -1,0 +1,30 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools/bazel:tests.bzl", "folder_test", "python_test")
+
+cc_library(
+    name = "mixed_program",
+    testonly = True,
+    hdrs = ["mixed_program.hpp"],
+    visibility = ["//tests:__subpackages__"],
+    deps = ["//:smpisim"],
+)
+
+folder_test(
+    name = "analysis",
+    deps = [
+        "//:analysis",
+        "//:smpisim",
+        "//tests/mpi:harness",
+    ],
+)
+
+python_test(
+    name = "commands",
+    src = "commands_test.py",
+    data = [
+        "browser.py",
+        "stencil.c",
+        "//examples:sources",
+    ],
+    installed = "//tools:prefix",
+)
