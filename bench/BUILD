@@ -31,3 +31,16 @@ cc_binary(
         "//tests/measure:software_pmu",
     ],
 )
+
+cc_binary(
+    name = "tracing",
+    srcs = [
+        "patterns.hpp",
+        "tracing.cpp",
+    ],
+    deps = [
+        "//:analysis",
+        "//:smpisim",
+        "//:xml",
+    ],
+)

@@ -27,6 +27,7 @@ cc_library(
     srcs = [
         "algorithms.cpp",
         "counters.cpp",
+        "explain_observers.cpp",
         "json.cpp",
         "observers.cpp",
         "progress.cpp",
@@ -37,12 +38,14 @@ cc_library(
     ],
     hdrs = [
         "counters.hpp",
+        "explain_observers.hpp",
         "progress.hpp",
         "session.hpp",
         "setup.hpp",
     ],
     deps = [
         ":command",
+        "//:analysis",
         "//:mpi",
         "//:papi_headers",
         "//:xml",
@@ -52,6 +55,7 @@ cc_library(
 cc_binary(
     name = "smpisim",
     srcs = [
+        "explain_command.cpp",
         "main.cpp",
         "options_command.cpp",
         "platform_command.cpp",

@@ -14,6 +14,7 @@ struct SessionFlags;
 std::unique_ptr<Command> make_replay_command();
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_platform_command();
+std::unique_ptr<Command> make_explain_command();
 std::unique_ptr<Command> make_options_command();
 
 /// What `smpisim replay` does once its flags are read.
@@ -26,6 +27,8 @@ inline constexpr auto commands = std::to_array<CommandEntry>({
      "smpisim replay -platform cluster.xml --json result.json trace.txt", make_replay_command},
     {"platform", "[flags] FILE", "Check a platform file and sum it up, or print a route",
      "smpisim platform cluster.xml --from node-0 --to node-9", make_platform_command},
+    {"explain", "[flags] --size BYTES", "Give the time of one message, item by item",
+     "smpisim explain -platform cluster.xml --from node-0 --to node-9 --size 64kB", make_explain_command},
     {"options", "[flags] [WORD]", "List the options of --cfg, with their defaults", "smpisim options thresh",
      make_options_command},
 });

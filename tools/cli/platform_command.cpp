@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "smpisim/platform/names.hpp"
+#include "smpisim/trace/quantities.hpp"
 #include "smpisim/xml/hostfile.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/session.hpp"
@@ -19,16 +20,6 @@ namespace smpisim::cli {
 namespace {
 
 using detail::count_of;
-
-std::string rate_text(double rate, std::string_view unit) {
-  std::string_view prefixes = "kMGTPEZY";
-  std::string_view prefix;
-  for (; rate >= 1000 && !prefixes.empty(); prefixes.remove_prefix(1)) {
-    rate /= 1000;
-    prefix = prefixes.substr(0, 1);
-  }
-  return fmt::format("{:.4g} {}{}", rate, prefix, unit);
-}
 
 std::string host_text(const Host& host) {
   return fmt::format("{} of {}{}{}", count_of(static_cast<std::size_t>(host.cores()), "core"),

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "smpisim/mpi/simulation_base.hpp"
+#include "smpisim/trace/quantities.hpp"
 #include "tools/cli/session.hpp"
 
 namespace smpisim::cli {

@@ -63,6 +63,7 @@ int replay_trace_file(const SessionFlags& flags, const std::string& path) {
     throw_input_error(path, " has ", trace.ranks(), " ranks, more than the ", flags.ranks, " of -np");
   }
   Setup setup = make_setup(flags, {}, trace.ranks());
+  setup.title = path;
   if (setup.ranks > trace.ranks()) {
     setup.warnings.push_back(concat(path, " has ", trace.ranks(), " ranks, so the others of -np do nothing"));
   }

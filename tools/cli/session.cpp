@@ -47,7 +47,7 @@ Results simulate(const Setup& setup, Workload& workload, const std::vector<std::
 int run_session(const SessionFlags& flags, const Setup& setup, Workload& workload) {
   std::optional<OutputFile> json;
   if (!flags.json.empty()) json.emplace(flags.json);
-  std::vector<std::unique_ptr<Participant>> observers = make_observers(flags, setup);
+  std::vector<std::unique_ptr<Participant>> observers = make_observers(flags, setup, workload);
   observers.insert(observers.begin(), make_progress_watch(workload));
   const Results results = simulate(setup, workload, observers);
   print_summary(flags, setup, results);

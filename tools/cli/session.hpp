@@ -16,12 +16,15 @@ class World;
 
 namespace smpisim::cli {
 
+/// Each is a label and its text.
+using Rows = std::vector<std::pair<std::string, std::string>>;
+
 struct Results {
   using Numbers = std::vector<std::pair<std::string, double>>;
 
   Report report;
   int status = status_done;
-  std::vector<std::pair<std::string, std::string>> summary;  ///< further rows of the summary: a label and its text
+  Rows summary;  ///< further rows of the summary
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
   std::string text;  ///< printed after the summary, even under -quiet
@@ -57,7 +60,8 @@ std::unique_ptr<SimulationBase> make_simulation(const Setup& setup);
 void apply_algorithm_options(SimulationBase& simulation);
 
 /// The trace writers and analyses that the flags ask for, with their outputs opened.
-std::vector<std::unique_ptr<Participant>> make_observers(const SessionFlags& flags, const Setup& setup);
+std::vector<std::unique_ptr<Participant>> make_observers(const SessionFlags& flags, const Setup& setup,
+                                                         const Workload& workload);
 
 /// All of a run after `make_setup`. Returns the exit status; what the run throws passes through, after the notes.
 int run_session(const SessionFlags& flags, const Setup& setup, Workload& workload);
@@ -71,7 +75,7 @@ void print_summary(const SessionFlags& flags, const Setup& setup, const Results&
 void print_remarks(const Results& results, bool with_notes);
 std::string results_as_json(const Setup& setup, const Results& results);
 
-/// "12.35 ms".
-std::string duration_text(double seconds);
+/// What the summary says of the setup. A row with no text is not shown.
+Rows assumptions(const Setup& setup);
 
 }  // namespace smpisim::cli

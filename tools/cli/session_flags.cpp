@@ -94,9 +94,16 @@ void SessionFlags::declare_traces(Flags& flags) {
   option("-trace-comment-file", "FILE", "tracing/comment-file", "The same, from a file");
 }
 
+void SessionFlags::declare_analyses(Flags& flags) {
+  flags.group("Results");
+  flags.add("--explain", explain, "Say what bounds the run: its critical path, and a profile");
+  flags.add("--report", "FILE.html", report, "Write a page with the same, a timeline and the traffic");
+}
+
 void SessionFlags::declare(Flags& flags) {
   declare_model(flags);
   declare_results(flags);
+  declare_analyses(flags);
   declare_traces(flags);
 }
 

@@ -19,7 +19,9 @@ struct SessionFlags {
   void declare_results(Flags& flags);
   /// The -trace flags.
   void declare_traces(Flags& flags);
-  /// All three.
+  /// --explain and --report.
+  void declare_analyses(Flags& flags);
+  /// All four.
   void declare(Flags& flags);
 
   int ranks = 0;  ///< 0 if not given
@@ -30,6 +32,8 @@ struct SessionFlags {
   std::vector<std::pair<std::string, std::string>> settings;  ///< options, in the order given
   std::vector<std::string> needless;                          ///< flags that were given and do nothing here
   std::string json;
+  std::string report;
+  bool explain = false;
   bool map = false;
   bool quiet = false;
 };
@@ -44,6 +48,7 @@ struct Setup {
   int ranks = 0;
   /// Rank r is on entry r modulo their number. Empty means all the hosts, in order.
   std::vector<HostId> placement{};
+  std::string title{};  ///< the name of the program or the trace
   std::string platform_name{};
   std::string placement_name{};
   std::string model_origin{};  ///< where the platform chose the network model, if it did

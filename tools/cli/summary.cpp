@@ -6,15 +6,12 @@
 #include <iterator>
 
 #include "smpisim/mpi/option_field.hpp"
+#include "smpisim/trace/quantities.hpp"
 #include "tools/cli/session.hpp"
 
 namespace smpisim::cli {
 
 namespace {
-
-std::string count_text(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string placement_text(const Setup& setup) {
   std::vector<int> ranks_on(setup.placement.empty() ? std::min<std::size_t>(setup.ranks, setup.platform.host_count())
@@ -73,11 +70,11 @@ void print_error(std::string_view text) {
 
 }  // namespace
 
-std::string duration_text(double seconds) {
-  if (seconds >= 1000) return fmt::format("{:.1f} s", seconds);
-  if (seconds >= 1 || seconds == 0) return fmt::format("{:.4g} s", seconds);
-  if (seconds >= 1e-3) return fmt::format("{:.4g} ms", seconds * 1e3);
-  return seconds >= 1e-6 ? fmt::format("{:.4g} us", seconds * 1e6) : fmt::format("{:.4g} ns", seconds * 1e9);
+Rows assumptions(const Setup& setup) {
+  return {{"platform", fmt::format("{}: {}", setup.platform_name, setup.platform.description())},
+          {"placement", placement_text(setup)},
+          {"network", network_text(setup)},
+          {"collectives", algorithms_text(setup.config)}};
 }
 
 std::string Workload::charging(const Setup& setup) const {
@@ -117,10 +114,7 @@ void print_summary(const SessionFlags& flags, const Setup& setup, const Results&
     text += fmt::format("smpisim: predicted time {:.9g} s", report.makespan);
     if (report.makespan > 0 && report.makespan < 1) text += fmt::format(" ({})", duration_text(report.makespan));
     text += fmt::format(", {}\n", count_text(report.messages, "message"));
-    row("platform", fmt::format("{}: {}", setup.platform_name, setup.platform.description()));
-    row("placement", placement_text(setup));
-    row("network", network_text(setup));
-    row("collectives", algorithms_text(setup.config));
+    for (const auto& [label, value] : assumptions(setup)) row(label, value);
     for (const auto& [label, value] : results.summary) row(label, value);
   }
   print_error(text);

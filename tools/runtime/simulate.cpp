@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <optional>
@@ -146,7 +147,9 @@ int run_program(const Program& program, Entry entry) {
   }
   prepare_heap(static_cast<std::size_t>(flags.ranks));
   ProgramWorkload workload{program, entry};
-  return cli::run_session(flags, cli::make_setup(flags, {.compute = timed()}), workload);
+  cli::Setup setup = cli::make_setup(flags, {.compute = timed()});
+  setup.title = program_invocation_short_name;
+  return cli::run_session(flags, setup, workload);
 }
 
 }  // namespace
