@@ -20,7 +20,8 @@ void prepare_heap(std::size_t ranks) {
 
   // A huge page is ten times cheaper than its small ones, but is committed whole. Bounding their total bounds the
   // waste when a program leaves most of its buffers untouched.
-  const std::size_t huge_bytes = std::min(32 * mebibyte + ranks * (std::size_t{16} << 10), 1024 * mebibyte);
+  const auto memory = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  const std::size_t huge_bytes = std::min({ranks * 4 * mebibyte, memory / 16, 1024 * mebibyte});
   // Setting any limit stops malloc from raising this one by itself, and a block above it is mapped anew each time.
   const std::size_t largest_block = std::clamp(4096 * mebibyte / ranks, mebibyte / 8, 32 * mebibyte);
   mallopt(M_MMAP_THRESHOLD, static_cast<int>(largest_block));
