@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs generated collective calls under SimGrid's smpirun, and prints their times in the form of times.txt.
 
-A call on which SimGrid aborts, deadlocks or takes more than a few seconds is reported on standard error and left out.
+A call on which SimGrid aborts, deadlocks or takes more than 10 s is reported on standard error and left out.
 """
 import argparse
 import itertools
@@ -94,8 +94,9 @@ def generate_large(rng: random.Random) -> Iterator[Case]:
 def finish_times(case: Case, folder: Path) -> list[float]:
     hosts = folder / "hosts"
     hosts.write_text("".join(f"n{rank // case.per_host}\n" for rank in range(case.ranks)))
-    command = ["timeout", "4", "smpirun", "-np", str(case.ranks), "-platform", str(HERE / "platform.xml"), "-hostfile", str(hosts),
-               "-no-privatize", "--cfg=smpi/simulate-computation:no", f"--cfg=smpi/{case.option}",
+    command = ["prlimit", "--cpu=10", "smpirun", "-np", str(case.ranks), "-platform", str(HERE / "platform.xml"),
+               "-hostfile", str(hosts), "-no-privatize",
+               "--cfg=smpi/simulate-computation:no", f"--cfg=smpi/{case.option}",
                "--cfg=network/optim:Full",  # its lazy solver sometimes keeps stale rates
                "--cfg=surf/precision:1e-12",  # so that no time depends on which events happen to be merged
                *(OVERHEADS if case.overheads else []),
