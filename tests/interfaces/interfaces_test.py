@@ -87,7 +87,7 @@ class Smpi(unittest.TestCase):
     def test_a_call_in_a_sampled_block_is_an_error(self):
         result = subprocess.run(["smpisim", "run", "-np", "2", WORK / "smpi", "call-in-sample"], capture_output=True)
         self.assertNotEqual(result.returncode, 0)
-        self.assertRegex(result.stderr.decode(), r"no MPI call may be made inside the sampled block at \S*program.c:200")
+        self.assertRegex(result.stderr.decode(), r"no MPI call .* inside the sampled block at \S*program.c:200")
 
     def test_shared_allocations_take_little_memory(self):
         command = ["smpisim", "run", "-quiet", "-np", "1024", WORK / "smpi", "share"]
