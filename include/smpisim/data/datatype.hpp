@@ -85,13 +85,19 @@ void move_pairs(const Datatype& /*type*/, std::uintptr_t origin, std::size_t fir
                 std::byte* packed, Packing direction) {
   constexpr std::size_t value = sizeof(Pair::value);
   constexpr std::size_t size = value + sizeof(Pair::index);
-  for (const std::size_t end = first + bytes; first < end;) {
-    const std::size_t within = first % size;
-    const std::size_t run = std::min(end - first, (within < value ? value : size) - within);
-    const std::size_t offset = within < value ? within : offsetof(Pair, index) + within - value;
-    move_run(origin + first / size * sizeof(Pair) + offset, packed, run, direction);
-    packed += run;
-    first += run;
+  origin += first / size * sizeof(Pair);
+  for (first %= size; bytes > 0; first = 0, origin += sizeof(Pair)) {
+    const std::size_t last = std::min(size, first + bytes);
+    if (first == 0 && last == size) {
+      move_run(origin, packed, value, direction);
+      move_run(origin + offsetof(Pair, index), packed + value, size - value, direction);
+    } else {
+      for (std::size_t at = first; at < last; ++at) {
+        move_run(origin + (at < value ? at : offsetof(Pair, index) + at - value), packed + at - first, 1, direction);
+      }
+    }
+    packed += last - first;
+    bytes -= last - first;
   }
 }
 

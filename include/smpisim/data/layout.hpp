@@ -153,10 +153,22 @@ class Walk {
   [[gnu::noinline]] void strided_runs(std::uintptr_t address, std::ptrdiff_t stride, std::size_t unit,
                                       std::size_t first, std::size_t bytes) {
     std::byte* packed = std::exchange(packed_, packed_ + bytes);  // a local, which the copies cannot alias
+    if (unit == 8 && (first | bytes) % 8 == 0) return strided_numbers<8>(address, stride, first, bytes, packed);
+    if (unit == 4 && (first | bytes) % 4 == 0) return strided_numbers<4>(address, stride, first, bytes, packed);
     pieces(address, stride, unit, first, bytes, [&](std::uintptr_t at, std::size_t from, std::size_t size) {
       move_short(at + from, packed, size, direction);
       packed += size;
     });
+  }
+
+  /// The column of a matrix, or the face of a box, in a loop with no branch.
+  template <std::size_t unit>
+  static void strided_numbers(std::uintptr_t address, std::ptrdiff_t stride, std::size_t first, std::size_t bytes,
+                              std::byte* packed) {
+    address += first / unit * static_cast<std::uintptr_t>(stride);
+    for (const std::byte* end = packed + bytes; packed != end; packed += unit, address = displaced(address, stride)) {
+      move_run(address, packed, unit, direction);
+    }
   }
 
   void run(std::uintptr_t address, std::size_t bytes) {
