@@ -44,3 +44,9 @@ cc_binary(
         "//:xml",
     ],
 )
+
+cc_binary(
+    name = "creation",
+    srcs = ["creation.cpp"],
+    deps = ["//:smpisim"],
+)

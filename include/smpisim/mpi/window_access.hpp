@@ -115,7 +115,8 @@ class WindowAccess : public WindowBase {
   }
 
   Reach reach_locked(const CallType& type, Location where, Target target, ConstBuffer shape, Op op = {}) const {
-    const Reach at = reach(type, where, target, shape, op);
+    Reach at = reach(type, where, target, shape, op);
+    at.remote.has_request = true;
     require(at.is_void() || at.remote.epoch == rma::Epoch::passive, at.info, Misuse::rma_sync,
             "a call that gives a request needs a lock on its target");
     return at;

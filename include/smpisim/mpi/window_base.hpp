@@ -7,6 +7,7 @@
 #include <span>
 
 #include "smpisim/mpi/comm_base.hpp"
+#include "smpisim/mpi/looking.hpp"
 #include "smpisim/rma/operations.hpp"
 
 namespace smpisim {
@@ -109,27 +110,15 @@ class WindowBase {
     }
   }
 
-  /// Makes a call of `body`, which may take no time and be what a loop repeats until another rank has written.
   template <class T>
   Task<T> look(const CallInfo& info, std::int64_t where, Task<T> body, const WindowCall& details = {}) const {
-    rma::Spin& spin = own().epochs().spin;
-    if (spin.note_look(caller().now(), where)) [[unlikely]] {
-      body = after_pause(caller(), spin, std::move(body));
-    }
-    return caller().call(info, std::move(body), details);
+    return caller().call(info, detail::looking(caller(), own().epochs().spin, where, std::move(body)), details);
   }
 
  private:
   [[nodiscard]] WindowMemory memory_of(int rank) const {
     const rma::Member& one = place().at(rank);
     return {one.base, one.bytes, one.unit};
-  }
-
-  template <class T>
-  static Task<T> after_pause(Caller& self, rma::Spin& spin, Task<T> body) {
-    if (spin.is_stuck()) self.simulation().polls().note_failure(self.id());
-    co_await spin.pause(self.engine());
-    co_return co_await std::move(body);
   }
 
   rma::Place place_;

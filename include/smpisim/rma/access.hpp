@@ -104,11 +104,19 @@ class Access : public InboxLink, public OutboxLink {
   }
 
   [[nodiscard]] bool has_arrived() const { return arrival_->done; }
+  [[nodiscard]] std::size_t bytes() const { return Transfer::of(*arrival_).bytes; }
 
-  /// Makes `payer`, which is blocked on `waiter`, wait for the arrival and pay `or`.
-  void await_with(Waiter& waiter, const Endpoint& payer) {
-    arrival_->fee = payer.receive_overhead(Transfer::of(*arrival_).bytes);
+  /// Applies the update ahead of the arrival.
+  void land_now() const {
+    if (landing_ != nullptr) landing_->apply_once();
+  }
+
+  /// Makes `payer`, which is blocked on `waiter`, wait for the arrival. Returns what is left to pay of `or`.
+  double await_with(Waiter& waiter, const Endpoint& payer) {
+    const double fee = payer.receive_overhead(bytes());
+    arrival_->fee = is_paid_last ? 0 : fee;
     waiter.watch(*arrival_);
+    return fee - arrival_->fee;
   }
 
   /// After the arrival, and once it is in no list.
@@ -121,6 +129,7 @@ class Access : public InboxLink, public OutboxLink {
 
   int source = 0;
   int destination = 0;
+  bool is_paid_last = false;  ///< its `or` is paid after all others that are waited for with it
 
  private:
   struct Landing {
@@ -135,7 +144,12 @@ class Access : public InboxLink, public OutboxLink {
       copy(operand, update.operand.buffer);
     }
 
+    void apply_once() {
+      if (!std::exchange(is_applied, true)) update.apply();
+    }
+
     Update update;
+    bool is_applied = false;
     Signal* changed = nullptr;
     void* staged = nullptr;
     decltype(Callback::fire) deliver = nullptr;
@@ -143,8 +157,8 @@ class Access : public InboxLink, public OutboxLink {
 
   static void land(Callback& arrived) {
     auto& transfer = static_cast<Transfer&>(arrived);
-    const Landing& landing = *static_cast<Landing*>(transfer.buffer.data());
-    landing.update.apply();
+    Landing& landing = *static_cast<Landing*>(transfer.buffer.data());
+    landing.apply_once();
     if (landing.staged != nullptr) {
       transfer.destination->engine().pool().deallocate(landing.staged, landing.update.operand.buffer.bytes());
     }
@@ -161,8 +175,10 @@ class Access : public InboxLink, public OutboxLink {
 /// Waits for all of `accesses`, paying `or` for each as it arrives, and retires them.
 inline Task<> complete(Endpoint& self, detail::IntrusiveList<OutboxLink>& accesses) {
   Waiter waiter{self.engine()};
-  accesses.for_each([&](OutboxLink& link) { static_cast<Access&>(link).await_with(waiter, self); });
+  double last_fees = 0;
+  accesses.for_each([&](OutboxLink& link) { last_fees += static_cast<Access&>(link).await_with(waiter, self); });
   co_await waiter.all();
+  co_await waiter.delay(last_fees);
   while (!accesses.empty()) static_cast<Access&>(accesses.pop_front()).retire();
 }
 

@@ -79,14 +79,22 @@ inline Task<> lock(Place place, int target, LockType type) {
   }
   if (!place.at(target).lock.try_acquire(mode)) co_await place.at(target).lock.wait(place.engine(), mode);
   epochs.locks.insert(epochs.lock_position(target), {target, type});
+  // The puts of the last holder may still be on their way.
+  if (mode == Mode::exclusive || place.at(target).was_exclusive) {
+    place.at(target).inbox.for_each([](InboxLink& link) { static_cast<Access&>(link).land_now(); });
+  }
   co_await flush(place, target);
 }
 
+/// As in SimGrid, the lock is handed on before the flush.
 inline Task<> unlock(Place place, int target) {
-  co_await flush(place, target);
   Epochs& epochs = place.own().epochs();
   const auto held = epochs.lock_position(target);
+  place.at(target).was_exclusive = held->type == LockType::exclusive;
   place.at(target).lock.release();
+  Waiter waiter{place.engine()};
+  co_await waiter.take_turns();
+  co_await flush(place, target);
   if (held->type == LockType::exclusive && --epochs.exclusive_locks == 0) place.window->whole.release();
   epochs.locks.erase(held);
   if (epochs.locks.empty()) epochs.retained.clear();

@@ -15,12 +15,13 @@ struct Remote {
   int rank = proc_null;
   Epoch epoch = Epoch::fence;
   Memory memory{};
+  bool has_request = false;
 };
 
-/// Queues at the gates of both ends, if they are held, before the transfer is filed.
-inline Task<> file_in_turn(Place place, int target, Access& access) {
+/// Queues at the gates of both ends, if they are held, before the transfer is filed. A request spares the caller's own.
+inline Task<> file_in_turn(Place place, int target, Access& access, bool has_request = false) {
   if (place.at(target).gate.is_held()) co_await pass_gate(place, target);
-  if (place.own().gate.is_held()) co_await pass_gate(place, place.port.rank);
+  if (place.own().gate.is_held() && !has_request) co_await pass_gate(place, place.port.rank);
   file(place, access);
 }
 
@@ -52,7 +53,7 @@ inline Task<> put(Place place, ConstBuffer data, Remote to) {
     if (to.memory.buffer.type().is_derived()) retain(place.own(), to.memory.buffer.type());
     access.on_arrival(update, true);
   }
-  if (!try_file(place, to.rank, access)) co_await file_in_turn(place, to.rank, access);
+  if (!try_file(place, to.rank, access)) co_await file_in_turn(place, to.rank, access, to.has_request);
 }
 
 inline Task<> get(Place place, Buffer room, Remote from) {
@@ -95,6 +96,7 @@ inline Task<> accumulate(Place place, Update update, int target) {
   co_await waiter.take_turns();
   Access& access = Access::start(place.port, place.port.rank, target, bytes);
   access.on_arrival(update, false);
+  access.is_paid_last = true;
   if (!try_file(place, target, access)) co_await file_in_turn(place, target, access);
   co_await flush(place, target);
 }

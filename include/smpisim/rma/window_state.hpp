@@ -87,6 +87,7 @@ struct Member {
   bool is_fenced = false;          // a fence has opened an epoch
   bool has_fenced_access = false;  // and it was used
   bool is_freed = false;
+  bool was_exclusive = false;  // the last lock on it to be released
   detail::IntrusiveList<InboxLink> inbox;
   detail::IntrusiveList<OutboxLink> outbox;  // what waits in any inbox and leaves from here
   FairLock gate;
