@@ -15,6 +15,7 @@ installed_tree(
         "lib/pkgconfig/smpisim-xml.pc": "//tools/packaging:smpisim-xml.pc",
         "lib/pkgconfig/smpisim.pc": "//tools/packaging:smpisim.pc",
         "lib/smpisim/include/": "//tools/mpi:headers",
+        "lib/smpisim/include/./": "//tools/shmem:headers",  # the same folder, under a key of its own
         "lib/smpisim/include/papi.h": "//tools/papi:include/papi.h",
         "lib/smpisim/include/smpi/": "//tools/smpi:headers",
         "lib/smpisim/libsmpisim-mpi.so": "//tools/runtime:libsmpisim-mpi.so",

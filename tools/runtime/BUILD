@@ -76,6 +76,7 @@ cc_binary(
         ":runtime",
         "//tools/mpi:bindings",
         "//tools/papi:bindings",
+        "//tools/shmem:bindings",
         "//tools/smpi:bindings",
     ],
 )
@@ -87,5 +88,6 @@ cc_library(
     deps = [
         "//tools/mpi:interface",
         "//tools/papi:interface",
+        "//tools/shmem:interface",
     ],
 )

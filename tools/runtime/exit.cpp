@@ -72,6 +72,10 @@ bool is_simulating_process() { return syscall(SYS_getpid) == simulating_process;
 
 bool is_main_thread() { return syscall(SYS_getpid) == gettid(); }
 
+void at_rank_exit(Process& process, void (*handler)(int, void*)) {
+  process.state<ExitHandlers>().normal.push_back({nullptr, handler, nullptr});
+}
+
 void exit_rank(Process& process, int status) {
   if (auto* handlers = process.find<ExitHandlers>()) {
     run_handlers(handlers->of_thread, status);

@@ -205,6 +205,9 @@ inline Location call_site(const void* address) {
 /// "app.c:12", or "" if the program has no line tables there. Reads debug information, so it is slow.
 std::string source_line(Location location);
 
+/// Has `handler` run on the rank's own stack, with its status, when it exits. libc's on_exit is for the program's code.
+void at_rank_exit(Process& process, void (*handler)(int status, void* unused));
+
 /// Ends the whole run with `status`, after writing "smpisim: " and `message` to standard error.
 [[noreturn]] void stop_run(int status, std::string message);
 /// Adds a line to the summary of the run, once however often it is given.

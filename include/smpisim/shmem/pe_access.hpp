@@ -1,0 +1,188 @@
+// The calls of shmem::Pe that read and write another PE's memory. A symmetric buffer is this PE's own copy of what is
+// meant. Buffers must live until the call's await ends. An access to a PE's own memory is free.
+#pragma once
+
+#include <type_traits>
+
+#include "smpisim/shmem/pe_base.hpp"
+
+namespace smpisim {
+
+namespace calls {
+inline constexpr CallType shmem_put{"shmem_put", CallFamily::one_sided};
+inline constexpr CallType shmem_get{"shmem_get", CallFamily::one_sided};
+inline constexpr CallType shmem_get_nbi{"shmem_get_nbi", CallFamily::one_sided};
+inline constexpr CallType shmem_atomic{"shmem_atomic", CallFamily::one_sided};
+inline constexpr CallType shmem_atomic_fetch{"shmem_atomic_fetch", CallFamily::one_sided};
+inline constexpr CallType shmem_compare_swap{"shmem_compare_swap", CallFamily::one_sided};
+}  // namespace calls
+
+namespace shmem {
+
+class PeAccess : public PeBase {
+ public:
+  using PeBase::PeBase;
+
+  /// Starts the transfer and returns. The data is written when it arrives.
+  Task<> put(Buffer symmetric, ConstBuffer source, int pe, Location where = Location::current()) const {
+    const CallInfo info = begin(calls::shmem_put, where, pe, source.bytes());
+    require_fit(info, source, symmetric);
+    return write(info, {{caller(), source}, counterpart(info, symmetric)});
+  }
+
+  /// Returns with the data, after one transfer from `pe`.
+  Task<> get(Buffer destination, ConstBuffer symmetric, int pe, Location where = Location::current()) const {
+    return read(begin(calls::shmem_get, where, pe, symmetric.bytes()), destination, symmetric);
+  }
+
+  /// Starts the transfer and returns. The data may be used after `quiet`.
+  Task<> get_nbi(Borrowed<Buffer> destination, ConstBuffer symmetric, int pe,
+                 Location where = Location::current()) const {
+    return read(begin(calls::shmem_get_nbi, where, pe, symmetric.bytes()), destination, symmetric);
+  }
+
+  /// `symmetric = value op symmetric` on `pe`, for one number. It costs what a put costs.
+  Task<> atomic(Buffer symmetric, ConstBuffer value, Op op, int pe, Location where = Location::current()) const {
+    const CallInfo info = checked_atomic(calls::shmem_atomic, symmetric, value, op, pe, where);
+    return write(info, {{caller(), value}, counterpart(info, symmetric), op});
+  }
+
+  /// Also gives what was there before, after a transfer each way. ops::replace swaps.
+  Task<> atomic_fetch(Buffer result, Buffer symmetric, ConstBuffer value, Op op, int pe,
+                      Location where = Location::current()) const {
+    const CallInfo info = checked_atomic(calls::shmem_atomic_fetch, symmetric, value, op, pe, where);
+    const rma::Update update{{caller(), value}, counterpart(info, symmetric), op, {caller(), result}};
+    return fetch(info, update, [](const rma::Update& step) { step.apply(); });
+  }
+
+  /// Gives what was there before, and writes `value` if that was `expected`.
+  Task<> compare_swap(Buffer result, Buffer symmetric, ConstBuffer expected, ConstBuffer value, int pe,
+                      Location where = Location::current()) const {
+    const CallInfo info = checked_atomic(calls::shmem_compare_swap, symmetric, value, ops::replace, pe, where);
+    require_alike(info, symmetric, expected);
+    const rma::Update update{{caller(), value}, counterpart(info, symmetric), ops::replace, {caller(), result}};
+    return fetch(info, update, [wanted = rma::Memory{caller(), expected}](const rma::Update& step) {
+      rma::compare_and_swap(step.operand, wanted, step.target, step.result);
+    });
+  }
+
+  template <class T>
+  Task<T> fetch_add(T& symmetric, std::type_identity_t<T> value, int pe, Location where = Location::current()) const {
+    return add_and_give(*this, symmetric, value, pe, where);
+  }
+
+ private:
+  void require_fit(const CallInfo& info, ConstBuffer data, ConstBuffer room) const {
+    if (data.bytes() > room.bytes()) {
+      caller().reject(info, Misuse::truncation, data.bytes(), " bytes do not fit in ", room.bytes());
+    }
+  }
+
+  void require_alike(const CallInfo& info, ConstBuffer symmetric, ConstBuffer value) const {
+    if (symmetric.count() != 1 || value.count() != 1 || symmetric.type().kind() != value.type().kind() ||
+        value.type().is_derived() || value.type().kind() < Kind::int8 || value.type().kind() > Kind::float64) {
+      caller().reject(info, Misuse::type, "it takes single numbers of one type");
+    }
+  }
+
+  CallInfo checked_atomic(const CallType& type, ConstBuffer symmetric, ConstBuffer value, Op op, int pe,
+                          Location where) const {
+    const CallInfo info = begin(type, where, pe, value.bytes());
+    require_alike(info, symmetric, value);
+    if (!op.is_predefined() || !op.accepts(value.type())) {
+      caller().reject(info, Misuse::op, "the operation ", op.name(), " cannot be applied to this type");
+    }
+    return info;
+  }
+
+  Task<> write(const CallInfo& info, const rma::Update& update) const {
+    state().spin.note_progress();
+    return caller().call(info, send(*this, update, info.peer));
+  }
+
+  Task<> read(const CallInfo& info, Buffer destination, ConstBuffer symmetric) const {
+    require_fit(info, symmetric, destination);
+    Task<> body =
+        bring(*this, {counterpart(info, symmetric), {caller(), destination}}, info.peer, info.is(calls::shmem_get));
+    return info.peer == my_pe() ? look(info, symmetric.data(), std::move(body)) : caller().call(info, std::move(body));
+  }
+
+  template <class Step>
+  Task<> fetch(const CallInfo& info, const rma::Update& update, Step step) const {
+    require_alike(info, update.target.buffer, update.result.buffer);
+    if (info.peer != my_pe())
+      return caller().call(info, visit(port(), update, info.peer, step, state(info.peer).changed));
+    return look(info, update.target.buffer.data(), visit_self(state(), update, step));
+  }
+
+  /// Starts a transfer that `quiet` completes. Those that have arrived are let go first, or they would pile up.
+  [[nodiscard]] rma::Access& start(int source, int destination, std::size_t bytes) const {
+    PeState& own = state();
+    while (!own.unfinished.empty() && static_cast<rma::Access&>(own.unfinished.front()).has_arrived()) {
+      auto& arrived = static_cast<rma::Access&>(own.unfinished.pop_front());
+      own.owed += caller().receive_overhead(arrived.bytes());
+      arrived.retire();
+    }
+    if (own.unfinished.empty()) own.retained.clear();
+    rma::Access& access = rma::Access::start(port(), source, destination, bytes);
+    own.unfinished.push_back(access);
+    return access;
+  }
+
+  static Task<> send(PeAccess self, rma::Update update, int pe);
+  static Task<> bring(PeAccess self, rma::Update update, int pe, bool waits);
+
+  template <class Step>
+  static Task<> visit(Port port, rma::Update update, int pe, Step step, Signal& changed) {
+    co_await rma::transfer_and_wait(port, port.rank, pe, update.operand.buffer.bytes());
+    step(update);
+    changed.notify_all();
+    co_await rma::transfer_and_wait(port, pe, port.rank, update.result.buffer.bytes());
+  }
+
+  template <class Step>
+  static Task<> visit_self(PeState& own, rma::Update update, Step step) {
+    step(update);
+    const Buffer after = update.target.located();
+    const Buffer before = update.result.located();
+    if (after.is_phantom() || before.is_phantom() || std::memcmp(after.data(), before.data(), after.bytes()) != 0) {
+      own.spin.note_progress();
+    }
+    co_return;
+  }
+
+  template <class T>
+  static Task<T> add_and_give(PeAccess self, T& symmetric, T value, int pe, Location where) {
+    T before{};
+    co_await self.atomic_fetch(before, symmetric, value, ops::sum, pe, where);
+    co_return before;
+  }
+};
+
+inline Task<> PeAccess::send(PeAccess self, rma::Update update, int pe) {
+  if (pe == self.my_pe()) {
+    update.apply();
+    co_return;
+  }
+  const std::size_t bytes = update.operand.buffer.bytes();
+  Waiter waiter{self.caller().engine()};
+  co_await waiter.delay(self.caller().isend_overhead(bytes));
+  self.start(self.my_pe(), pe, bytes).on_arrival(update, true, &self.state(pe).changed);
+  if (update.target.buffer.type().is_derived()) self.state().retained.emplace_back(update.target.buffer.type());
+}
+
+inline Task<> PeAccess::bring(PeAccess self, rma::Update update, int pe, bool waits) {
+  const std::size_t bytes = update.operand.buffer.bytes();
+  update.apply();
+  if (pe == self.my_pe()) co_return;
+  if (waits) {
+    co_await rma::transfer_and_wait(self.port(), pe, self.my_pe(), bytes);
+  } else {
+    Waiter waiter{self.caller().engine()};
+    co_await waiter.delay(self.caller().isend_overhead(bytes));
+    static_cast<void>(self.start(pe, self.my_pe(), bytes));
+  }
+}
+
+}  // namespace shmem
+}  // namespace smpisim
