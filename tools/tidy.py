@@ -15,8 +15,8 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-# The C bindings' headers come after the system's, which have a papi.h of their own.
-BINDINGS = [f"-idirafter{directory}" for directory in Path("tools").glob("*/include")]
+# The C bindings' headers, but for the papi.h that would hide the system's.
+BINDINGS = [f"-isystem{directory}" for directory in Path("tools").glob("*/include") if directory.parts[1] != "papi"]
 COMMON_FLAGS = ["-Wall", "-Wextra", "-I.", "-Iinclude", *BINDINGS]
 CXX_FLAGS = ["-std=c++20", "-DFMT_HEADER_ONLY"]
 DIAGNOSTIC = re.compile(r"^(?=(?:\S+:\d+:\d+: )?(?:fatal error|error|warning): )", re.MULTILINE)

@@ -54,7 +54,8 @@ static void check_event_sets(void) {
   EXPECT(PAPI_stop(outer, values) == PAPI_ENOTRUN);
 
   take_turns(50);
-  EXPECT(PAPI_start(outer) == PAPI_OK && PAPI_start(outer) == PAPI_EISRUN);
+  EXPECT(PAPI_start(outer) == PAPI_OK);
+  EXPECT(PAPI_start(outer) == PAPI_EISRUN);
   EXPECT(PAPI_state(outer, &state) == PAPI_OK && state == PAPI_RUNNING);
   EXPECT(PAPI_remove_event(outer, code) == PAPI_EISRUN);
   take_turns(3);
