@@ -36,6 +36,9 @@ class Failures(RunTest):
         self.assertEqual(result.stdout, "0 done\n1 done\n2 done\n")
         self.assertIn("rank 1 exited with status 5", result.stderr)
 
+    def test_more_ranks_than_memory_can_hold_are_refused(self):
+        self.assertIn("for their stacks alone", self.scene(2_000_000_000, "hosts", status=2).stderr)
+
     def test_threads_are_reported_and_may_not_call_mpi(self):
         self.assertIn("warning: rank 0 has started a thread", self.scene(2, "thread", flags=["-quiet"]).stderr)
         self.assertIn("MPI_THREAD_FUNNELED", self.scene(2, "thread", "calls", status=2).stderr)
@@ -76,6 +79,11 @@ class Interruption(RunTest):
 
     def test_ctrl_c_reaches_a_rank_that_never_calls_mpi(self):
         self.assertRegex(self.interrupt("spin"), r"rank 0 was running its own code\n  at .*scenes.c")
+
+    def test_what_was_printed_survives_a_time_limit(self):
+        run = self.start("spin")
+        run.terminate()
+        self.assertEqual((run.communicate(timeout=60)[0], run.returncode), ("unfinished", -signal.SIGTERM))
 
     def test_a_long_run_shows_progress_on_a_terminal(self):
         screen, terminal = pty.openpty()

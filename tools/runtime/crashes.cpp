@@ -62,10 +62,10 @@ void on_termination(int signal, siginfo_t* /*details*/, void* /*context*/) {
 }
 
 void handle_once(int signal, void (*handler)(int, siginfo_t*, void*)) {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = handler;
   action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
-  struct sigaction previous {};
+  struct sigaction previous{};
   sigaction(signal, &action, &previous);
   if (previous.sa_handler != SIG_DFL) sigaction(signal, &previous, nullptr);  // a sanitizer, say, has more to tell
 }

@@ -31,12 +31,17 @@ Extent extent_of(const T& variable) {
   return {address_of(&variable), sizeof variable};
 }
 
-/// Lays the arguments at the top of `stack`, as the kernel does for a process, and shortens `stack`.
+void* take_from_top(std::span<std::byte>& stack, std::size_t bytes) {
+  if (bytes > stack.size() / 2) throw InputError{"the program's arguments do not fit its stack"};
+  stack = stack.first((stack.size() - bytes) / alignof(std::max_align_t) * alignof(std::max_align_t));
+  return stack.data() + stack.size();
+}
+
+/// Lays the arguments on `stack`, as the kernel does for a process.
 char** push_arguments(std::span<char*> arguments, std::span<std::byte>& stack) {
   std::size_t bytes = (arguments.size() + 1) * sizeof(char*);
   for (const char* argument : arguments) bytes += std::strlen(argument) + 1;
-  stack = stack.first((stack.size() - bytes) / alignof(std::max_align_t) * alignof(std::max_align_t));
-  auto** const copies = reinterpret_cast<char**>(stack.data() + stack.size());
+  auto** const copies = static_cast<char**>(take_from_top(stack, bytes));
   auto* text = reinterpret_cast<char*>(copies + arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     copies[i] = text;
@@ -95,27 +100,28 @@ void Job::choose_swapped_state(bool has_copies) {
 
 Task<> Job::run(Rank& rank, std::size_t index) {
   Process& process = processes_[index];
-  prepare(process, rank);
-  co_await process.fiber_.adopt();
-  for (resume(process); !process.fiber_.finished(); resume(process)) co_await BlockingFiber::unblocked();
-}
-
-void Job::prepare(Process& process, Rank& rank) {
   process.rank_ = &rank;
   process.set_phase(Phase::before_init);
-  std::span<std::byte> stack = stacks_.take(static_cast<std::size_t>(process.index()));
+  std::span<std::byte> stack = stacks_.take(index);
+  process.fiber_ = new (take_from_top(stack, sizeof(BlockingFiber))) BlockingFiber;
   char** const arguments = push_arguments(entry_.arguments, stack);
-  process.fiber_.prepare(stack, &Job::start_program, static_cast<void*>(arguments));
+  process.fiber_->prepare(stack, &Job::start_program, static_cast<void*>(arguments));
+  return take_turns(process);
 }
 
-[[gnu::always_inline]] inline void Job::resume(Process& process) {
+Task<> Job::take_turns(Process& process) {
+  co_await process.fiber_->adopt();
+  while (instance_->resume(process)) co_await BlockingFiber::unblocked();
+}
+
+[[gnu::always_inline]] inline bool Job::resume(Process& process) {
   if (switches_state_ && latest_ != &process) [[unlikely]] {
     switch_state(process);
     forget_burst(process);
   }
-  forecast_.begin_turn(static_cast<std::size_t>(process.index()), process.fiber_.stack_pointer());
+  forecast_.begin_turn(static_cast<std::size_t>(process.index()), process.fiber_->stack_pointer());
   latest_ = on_stack_ = &process;
-  process.fiber_.resume();
+  process.fiber_->resume();
   on_stack_ = nullptr;
   if (has_buffered_output()) [[unlikely]] {
     drain_output(process);
@@ -123,6 +129,7 @@ void Job::prepare(Process& process, Rank& rank) {
   if (turns_before_stop_) [[unlikely]] {
     check_for_stop();
   }
+  return !process.fiber_->finished();
 }
 
 void Job::switch_to(Process& process) {
@@ -174,7 +181,7 @@ void Job::end(Process& process, int status) {
   }
   finish_output(process);
   detail::running = nullptr;
-  process.fiber_.finish();
+  process.fiber_->finish();
 }
 
 void Job::stop(int status, std::string message) {
@@ -182,7 +189,7 @@ void Job::stop(int status, std::string message) {
   failure_.emplace(status, message);
   turns_before_stop_ = 0;
   detail::running = nullptr;
-  on_stack_->fiber_.finish();
+  on_stack_->fiber_->finish();
 }
 
 void Job::add_note(std::string note) {

@@ -69,8 +69,9 @@ class Job {
 
  private:
   void choose_swapped_state(bool has_copies);
-  void prepare(Process& process, Rank& rank);
-  void resume(Process& process);
+  static Task<> take_turns(Process& process);
+  /// Returns whether the rank has blocked, and not ended.
+  bool resume(Process& process);
   void switch_state(Process& process);
   void check_for_stop();
   static void start_program(void* arguments) noexcept;

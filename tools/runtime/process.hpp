@@ -44,7 +44,7 @@ class Process {
   }
   template <class State>
   [[nodiscard]] State* find() const {
-    return static_cast<State*>(slots_[static_cast<std::size_t>(State::slot)]);
+    return slots_ == nullptr ? nullptr : static_cast<State*>((*slots_)[static_cast<std::size_t>(State::slot)]);
   }
 
   [[nodiscard]] Phase phase() const { return phase_; }
@@ -62,6 +62,8 @@ class Process {
   template <class T>
   friend T block_on(Task<T> task);
 
+  using Slots = std::array<void*, static_cast<std::size_t>(Slot::count)>;
+
   template <class State>
   [[gnu::cold, gnu::noinline]] State& make_state() {
     State* made = nullptr;
@@ -70,7 +72,8 @@ class Process {
     } else {
       made = new State{};
     }
-    slots_[static_cast<std::size_t>(State::slot)] = made;
+    if (slots_ == nullptr) slots_ = new Slots{};
+    (*slots_)[static_cast<std::size_t>(State::slot)] = made;
     return *made;
   }
 
@@ -79,8 +82,8 @@ class Process {
   Phase phase_ = Phase::before_init;
   bool may_block_ = true;
   bool lends_thread_locals_ = false;
-  std::array<void*, static_cast<std::size_t>(Slot::count)> slots_{};
-  BlockingFiber fiber_;
+  Slots* slots_ = nullptr;
+  BlockingFiber* fiber_ = nullptr;  ///< at the top of its stack, whose first page has room to spare
 };
 
 namespace detail {
@@ -156,7 +159,7 @@ template <class T>
     detail::refuse_blocking_in_callback();
   }
   detail::running = nullptr;
-  process->fiber_.finish_task(task);
+  process->fiber_->finish_task(task);
   detail::running = process;
   return task.result();
 }

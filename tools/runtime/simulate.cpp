@@ -1,6 +1,8 @@
 #include "tools/runtime/simulate.hpp"
 
 #include <sys/resource.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -60,6 +62,19 @@ std::size_t stack_bytes(const Config& config) {
   rlimit limit{};
   getrlimit(RLIMIT_STACK, &limit);
   return limit.rlim_cur == RLIM_INFINITY ? for_unlimited : std::max<std::size_t>(least, limit.rlim_cur);
+}
+
+/// A run that is bound to exhaust the machine is refused, rather than left for the system to kill.
+void check_memory_for(std::size_t ranks) {
+  constexpr std::size_t pages_per_rank = 2;  // the top of its stack, and the page table that maps it
+  struct sysinfo machine{};
+  sysinfo(&machine);
+  const std::size_t available = (machine.totalram + machine.totalswap) * machine.mem_unit;
+  const std::size_t needed = ranks * pages_per_rank * static_cast<std::size_t>(getpagesize());
+  if (needed > available) {
+    throw_input_error(ranks, " ranks need ", needed >> 20, " MiB for their stacks alone, and this machine has ",
+                      available >> 20, " MiB");
+  }
 }
 
 /// All ranks draw on one process's allowance.
@@ -145,10 +160,13 @@ int run_program(const Program& program, Entry entry) {
     flags.ranks = 1;
     flags.quiet = !program.imports_any({"MPI_Init", "MPI_Init_thread"});  // it may be a tool that a build runs
   }
-  prepare_heap(static_cast<std::size_t>(flags.ranks));
-  ProgramWorkload workload{program, entry};
+  check_memory_for(static_cast<std::size_t>(flags.ranks));
   cli::Setup setup = cli::make_setup(flags, {.compute = timed()});
   setup.title = program_invocation_short_name;
+  if (setup.config.compute.charge == ComputeConfig::Charge::declared) {
+    prepare_heap(static_cast<std::size_t>(setup.ranks));
+  }
+  ProgramWorkload workload{program, entry};
   return cli::run_session(flags, setup, workload);
 }
 

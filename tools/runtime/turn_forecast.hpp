@@ -35,7 +35,7 @@ class TurnForecast {
   static constexpr std::size_t most_cached_ranks = 128;
   static constexpr std::uint32_t near = 2;
   static constexpr std::uint32_t batch = 16;
-  static constexpr std::size_t lines = 10;
+  static constexpr std::size_t lines = 12;
   static constexpr std::size_t cache_line = 64;
 
   const char*& at(std::uint32_t turn) { return stacks_[turn & (stacks_.size() - 1)]; }

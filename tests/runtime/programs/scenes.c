@@ -78,7 +78,7 @@ static void waits(char** argv, int rank) {
     for (int found = rank; !found;) MPI_Iprobe(1, 8, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE); /* in vain */
   }
   SCENE("endless") {
-    if (rank == 0) puts("started"), fflush(stdout);
+    if (rank == 0) printf("started\nunfinished"), fflush(stdout);
     for (;;) {
       while (rank == 0 && argv[2] != NULL) recurse(10);
       MPI_Barrier(MPI_COMM_WORLD); /* for ever */
