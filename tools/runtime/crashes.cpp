@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <ctime>
 
 #include "tools/runtime/debug_info.hpp"
 #include "tools/runtime/exit.hpp"
@@ -55,19 +56,31 @@ void on_crash(int signal, siginfo_t* details, void* /*context*/) {
   leave_at_once(signal_status + signal);
 }
 
-/// As from `timeout` or a batch system: what the ranks have printed should not be lost.
-void on_termination(int signal, siginfo_t* /*details*/, void* /*context*/) {
-  if (is_simulating_process()) flush_all_output();
-  std::raise(signal);
-}
-
 void handle_once(int signal, void (*handler)(int, siginfo_t*, void*)) {
   struct sigaction action{};
   action.sa_sigaction = handler;
-  action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
+  action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | SA_RESTART);
   struct sigaction previous{};
   sigaction(signal, &action, &previous);
   if (previous.sa_handler != SIG_DFL) sigaction(signal, &previous, nullptr);  // a sanitizer, say, has more to tell
+}
+
+/// As from `timeout` or a batch system: what the ranks have printed should not be lost.
+void on_termination(int signal, siginfo_t* /*details*/, void* /*context*/) {
+  constexpr itimerspec shortly{.it_interval = {}, .it_value = {0, 5'000'000}};
+  static int delays_left = 20;
+  sigevent again{};
+  again.sigev_notify = SIGEV_SIGNAL;
+  again.sigev_signo = signal;
+  timer_t timer{};
+  if (!is_writing_output()) {
+    if (is_simulating_process()) flush_all_output();
+  } else if (delays_left-- > 0 && timer_create(CLOCK_MONOTONIC, &again, &timer) == 0) {
+    handle_once(signal, on_termination);
+    timer_settime(timer, 0, &shortly, nullptr);
+    return;
+  }
+  std::raise(signal);
 }
 
 }  // namespace

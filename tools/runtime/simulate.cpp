@@ -122,7 +122,7 @@ class ProgramWorkload final : public cli::Workload {
 
   void break_in(World& world) override {
     const Process* process = running_process();
-    if (process == nullptr) return;
+    if (process == nullptr || is_writing_output()) return;
     cli::erase_progress_line();
     dprintf(STDERR_FILENO, "smpisim: rank %d was running its own code\n", process->index());
     print_call_stack();

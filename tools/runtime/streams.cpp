@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <ctime>
 #include <string>
@@ -28,6 +29,7 @@ std::array<FILE*, 2> real_output{};
 FILE* program_input = nullptr;
 /// Whether text is leaving a buffer only because ranks are switching, and may wait in the real stream's buffer.
 bool draining = false;
+std::atomic<int> writes_under_way = 0;
 
 struct RankStreams {
   static constexpr Slot slot = Slot::streams;
@@ -73,8 +75,7 @@ void pass_on_whole_lines(Process& writer, Channel channel, std::string_view text
   line += text.substr(whole);
 }
 
-template <Channel channel>
-ssize_t write_output(void* /*cookie*/, const char* data, std::size_t size) {
+ssize_t route_output(Channel channel, const char* data, std::size_t size) {
   Process* writer = running_process();
   if (const auto* streams = writer != nullptr ? writer->find<RankStreams>() : nullptr) {
     const RankStreams::Output& own = streams->outputs[channel];
@@ -87,6 +88,14 @@ ssize_t write_output(void* /*cookie*/, const char* data, std::size_t size) {
     pass_on_whole_lines(*writer, channel, {data, size});
   }
   return static_cast<ssize_t>(size);
+}
+
+template <Channel channel>
+ssize_t write_output(void* /*cookie*/, const char* data, std::size_t size) {
+  ++writes_under_way;
+  const ssize_t written = route_output(channel, data, size);
+  --writes_under_way;
+  return written;
 }
 
 /// The descriptor that the running rank reads as stdin, or -1.
@@ -210,6 +219,8 @@ void finish_output(Process& process) {
     if (redirected >= 0) close(std::exchange(redirected, -1));
   }
 }
+
+bool is_writing_output() { return writes_under_way != 0; }
 
 void flush_finished_lines() { std::fflush(real_output[output]); }
 

@@ -35,6 +35,8 @@ void drain_output(Process& writer);
 void finish_output(Process& process);
 /// Hands the lines that have been passed on to the operating system.
 void flush_finished_lines();
+/// For signal handlers: a flush now would write some text twice.
+bool is_writing_output();
 /// Writes out every stream of the process, unfinished lines included.
 void flush_all_output();
 
