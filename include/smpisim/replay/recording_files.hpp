@@ -1,0 +1,106 @@
+// Writes a recording as SimGrid lays one out: an index NAME, and the traces in the folder NAME_files.
+#pragma once
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+#include "smpisim/replay/recording.hpp"
+#include "smpisim/trace/output_file.hpp"
+
+namespace smpisim {
+
+/// Make it before the run, so that an unwritable path is reported at once. Everything throws OutputError.
+/// An earlier recording is replaced only once the whole new one is on disk. A device or a pipe gets the trace itself.
+class RecordingFiles {
+  using Path = std::filesystem::path;
+
+ public:
+  /// `comment` may have several lines.
+  explicit RecordingFiles(const std::string& path, bool in_one_file = false, std::string_view comment = {})
+      : index_{path}, folder_{std::filesystem::absolute(path + "_files")}, in_one_file_{in_one_file} {
+    while (!comment.empty()) header_ += concat("# ", take_statement_or_comment(comment), '\n');
+    std::error_code absent;
+    if (!index_.is_replacing() || !exists(folder_, absent)) return;
+    if (!is_directory(folder_, absent)) throw OutputError{path + "_files", ENOTDIR};
+    if (::access(folder_.c_str(), W_OK | X_OK) != 0) throw OutputError{path + "_files", errno};
+  }
+
+  RecordingFiles(const RecordingFiles&) = delete;
+  RecordingFiles& operator=(const RecordingFiles&) = delete;
+  ~RecordingFiles() {
+    std::error_code ignored;
+    if (!staging_.empty()) remove_all(staging_, ignored);
+  }
+
+  /// Call it once.
+  void write(const Recording& recording) {
+    try {
+      if (index_.is_replacing()) {
+        write_folder(recording);
+      } else {
+        write_ranks(index_, recording, 0, recording.ranks());
+      }
+    } catch (const std::filesystem::filesystem_error& error) {
+      throw OutputError{error.path1().string(), error.code().value()};
+    }
+    index_.commit();
+  }
+
+ private:
+  static constexpr std::string_view shared_name = "all-ranks.txt";
+
+  static std::string_view take_statement_or_comment(std::string_view& text) {
+    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    const std::string_view line = text.substr(0, end);
+    text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
+    return line;
+  }
+
+  static bool is_own_name(const std::string& name) {
+    return name == shared_name || (name.starts_with("rank-") && name.ends_with(".txt") && is_digit(name[5]));
+  }
+
+  void write_ranks(OutputFile& file, const Recording& recording, std::size_t first, std::size_t end) const {
+    file.write(header_);
+    for (std::size_t rank = first; rank < end; ++rank) {
+      recording.emit(rank, [&file](std::string_view block) { file.write(block); });
+    }
+  }
+
+  void write_folder(const Recording& recording) {
+    std::string staging = folder_.string() + ".XXXXXX";
+    if (::mkdtemp(staging.data()) == nullptr) throw OutputError{staging, errno};
+    staging_ = staging;
+    const std::size_t files = in_one_file_ ? 1 : recording.ranks();
+    const auto name = [this](std::size_t rank) {
+      return in_one_file_ ? std::string{shared_name} : "rank-" + std::to_string(rank) + ".txt";
+    };
+    for (std::size_t rank = 0; rank < files; ++rank) {
+      OutputFile file{staging_ / name(rank)};
+      write_ranks(file, recording, rank, in_one_file_ ? recording.ranks() : rank + 1);
+      file.commit();
+      index_.write(index_.path() + "_files/" + name(rank) + '\n');
+    }
+    index_.flush();
+    create_directory(folder_);
+    for (const auto& old : std::filesystem::directory_iterator{folder_}) {
+      if (is_own_name(old.path().filename())) remove(old.path());
+    }
+    for (std::size_t rank = 0; rank < files; ++rank) rename(staging_ / name(rank), folder_ / name(rank));
+  }
+
+  OutputFile index_;
+  Path folder_;
+  Path staging_;
+  std::string header_ = Recording::header();
+  bool in_one_file_;
+};
+
+}  // namespace smpisim
