@@ -31,6 +31,7 @@ cc_library(
         "json.cpp",
         "observers.cpp",
         "progress.cpp",
+        "recording.cpp",
         "session.cpp",
         "session_flags.cpp",
         "setup.cpp",
@@ -48,6 +49,7 @@ cc_library(
         "//:analysis",
         "//:mpi",
         "//:papi_headers",
+        "//:replay",
         "//:xml",
     ],
 )

@@ -1,5 +1,4 @@
 // Which observers the flags ask for. Each kind has a file of its own, and a line here.
-#include "smpisim/base/error.hpp"
 #include "tools/cli/explain_observers.hpp"
 #include "tools/cli/session.hpp"
 
@@ -11,9 +10,10 @@ std::vector<std::unique_ptr<Participant>> make_observers(const SessionFlags& fla
   const TracingConfig& tracing = setup.config.tracing;
   require_distinct_outputs(flags, tracing);
   if (flags.explain || !flags.report.empty()) observers.push_back(make_analysis(flags, setup, workload));
-  if (tracing.enabled && tracing.format != TracingConfig::Format::ti) observers.push_back(make_timeline_trace(tracing));
-  if (tracing.enabled && tracing.format == TracingConfig::Format::ti)
-    throw InputError{"this build has no writer for that trace format"};
+  if (tracing.enabled) {
+    const bool is_timeline = tracing.format != TracingConfig::Format::ti;
+    observers.push_back(is_timeline ? make_timeline_trace(tracing) : make_trace_recording(tracing));
+  }
   return observers;
 }
 

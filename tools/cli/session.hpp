@@ -63,6 +63,9 @@ void apply_algorithm_options(SimulationBase& simulation);
 std::vector<std::unique_ptr<Participant>> make_observers(const SessionFlags& flags, const Setup& setup,
                                                          const Workload& workload);
 
+/// What -trace-ti adds to them.
+std::unique_ptr<Participant> make_trace_recording(const TracingConfig& tracing);
+
 /// All of a run after `make_setup`. Returns the exit status; what the run throws passes through, after the notes.
 int run_session(const SessionFlags& flags, const Setup& setup, Workload& workload);
 

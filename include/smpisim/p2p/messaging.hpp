@@ -134,13 +134,18 @@ Task<Result> copy_to_self(Port port, ConstBuffer data, int tag, Buffer room) {
   co_return static_cast<Result>(Status{.source = port.rank, .tag = tag, .bytes = data.bytes()});
 }
 
+/// Whether a sendrecv would only receive its own message.
+inline bool is_local_copy(const Port& port, int destination, int send_tag, int source, int receive_tag) {
+  return destination == port.rank && source == port.rank && (receive_tag == send_tag || receive_tag == any_tag) &&
+         port.context->peers[source] == port.self->id() &&
+         port.self->post_office().peek(port, source, receive_tag) == nullptr;
+}
+
 /// An exchange, or a free copy if a rank is both its own source and its own destination.
 template <class Result>
 Task<Result> sendrecv(const Port& port, ConstBuffer data, int destination, int send_tag, Buffer room, int source,
                       int receive_tag) {
-  if (destination == port.rank && source == port.rank && (receive_tag == send_tag || receive_tag == any_tag) &&
-      port.context->peers[source] == port.self->id() &&
-      port.self->post_office().peek(port, source, receive_tag) == nullptr) [[unlikely]] {
+  if (is_local_copy(port, destination, send_tag, source, receive_tag)) [[unlikely]] {
     return copy_to_self<Result>(port, data, send_tag, room);
   }
   return exchange<Result>(port, data, destination, send_tag, room, source, receive_tag);

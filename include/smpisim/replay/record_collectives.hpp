@@ -21,7 +21,9 @@ class CodedType {
   }
 
   [[nodiscard]] int code() const { return code_; }
-  [[nodiscard]] std::size_t count(std::size_t elements) const { return code_ == byte_code ? elements * size_ : elements; }
+  [[nodiscard]] std::size_t count(std::size_t elements) const {
+    return code_ == byte_code ? elements * size_ : elements;
+  }
 
   void add_key(Line line, Key key) const {
     if (code_ == byte_code && (size_ > 1 || is_derived_)) line.key(key, size_).mark(Key::derived, is_derived_);
@@ -114,7 +116,8 @@ class CollectiveScribe {
 
   /// Zeros, where the list means nothing on this rank.
   void add_counts(Line line, const ConstBlocks& blocks, const CodedType& type) const {
-    for (int peer = 0; peer < peers_; ++peer) line << (blocks.is_typed() ? blocks[peer].bytes() : type.count(blocks[peer].count()));
+    for (int peer = 0; peer < peers_; ++peer)
+      line << (blocks.is_typed() ? blocks[peer].bytes() : type.count(blocks[peer].count()));
   }
 
   void no_fields(Line /*line*/) const {}
@@ -126,7 +129,8 @@ class CollectiveScribe {
   }
 
   void reduction(Line line) const {
-    ConstBuffer operand = is_in_place(given_.in.base()) || call_.peer == inter_root ? given_.out.base() : given_.in.base();
+    ConstBuffer operand =
+        is_in_place(given_.in.base()) || call_.peer == inter_root ? given_.out.base() : given_.in.base();
     if (call_.peer == proc_null) operand = {};
     const CodedType type{operand.type(), true};
     if (is(calls::reduce_scatter, calls::ireduce_scatter)) {
@@ -191,7 +195,8 @@ class CollectiveScribe {
       if (rank != proc_null) line << rank << block.bytes();
     };
     line << std::ranges::count_if(own.sources, [](int rank) { return rank != proc_null; });
-    for (std::size_t i = 0; i < own.sources.size(); ++i) add(own.sources[i ^ swap], given_.out[static_cast<int>(i ^ swap)]);
+    for (std::size_t i = 0; i < own.sources.size(); ++i)
+      add(own.sources[i ^ swap], given_.out[static_cast<int>(i ^ swap)]);
     for (std::size_t i = 0; i < own.destinations.size(); ++i) add(own.destinations[i], given_.in[static_cast<int>(i)]);
   }
 

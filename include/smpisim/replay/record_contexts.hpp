@@ -35,8 +35,9 @@ inline void write_creation(Scribe& scribe, const CallInfo& call, const CommCreat
     if (parent.is_inter() || given.group.contains(scribe.rank.id())) add_group(line, given.group, parent.group);
     if (call.is(calls::comm_create_group)) scribe.last_line().key(Key::tag, call.tag);
   } else if (call.is(calls::cart_create) || call.is(calls::graph_create)) {
-    const int nodes = call.is(calls::cart_create) ? std::reduce(given.dims.begin(), given.dims.end(), 1, std::multiplies{})
-                                                  : static_cast<int>(given.dims.size());
+    const int nodes = call.is(calls::cart_create)
+                          ? std::reduce(given.dims.begin(), given.dims.end(), 1, std::multiplies{})
+                          : static_cast<int>(given.dims.size());
     Line line = scribe.line("comm_create");
     if (nodes > 0) line << 0 << nodes << 1;
   } else if (call.is(calls::intercomm_create)) {

@@ -37,10 +37,16 @@ inline RecordedRequest record_isend(Scribe& scribe, const Posting& posting, Send
   return scribe.number_request({posting.context.group.rank_of(scribe.rank.id()), posting.peer, posting.tag});
 }
 
+inline void note_receiving(Scribe& scribe, const Posting& posting) {
+  scribe.receiving = {.name = {posting.peer, -1, posting.tag},
+                      .line = scribe.line_count(),
+                      .has_wildcard = has_wildcard(posting.peer, posting.tag)};
+}
+
 inline void record_recv(Scribe& scribe, const Posting& posting) {
   if (posting.peer == proc_null) return;
   write_posting(scribe, "recv", posting);
-  scribe.receiving = {.line = scribe.line_count(), .has_wildcard = has_wildcard(posting.peer, posting.tag)};
+  note_receiving(scribe, posting);
 }
 
 inline RecordedRequest record_irecv(Scribe& scribe, const Posting& posting) {
@@ -54,13 +60,12 @@ inline RecordedRequest record_irecv(Scribe& scribe, const Posting& posting) {
 inline void record_sendrecv(Scribe& scribe, const Posting& out, const Posting& in) {
   if (in.peer == proc_null) return record_send(scribe, out, SendMode::standard);
   if (out.peer == proc_null) return record_recv(scribe, in);
-  if (out.peer == in.peer && out.context.peers[out.peer] == scribe.rank.id()) return;  // a local copy
+  if (p2p::is_local_copy(scribe.comm_of(out.context).port(), out.peer, out.tag, in.peer, in.tag)) return;
   if (out.tag == 0 && in.tag == 0) {
     const int comm = scribe.number_of(out.context);
     scribe.line("sendRecv") << out.bytes << out.peer << in.bytes << in.peer << byte_code << byte_code;
     scribe.end_on(comm);
-    scribe.receiving = {.line = scribe.line_count(), .has_wildcard = in.peer == any_source};
-    return;
+    return note_receiving(scribe, in);
   }
   const RecordedRequest sent = record_isend(scribe, out, SendMode::standard);
   scribe.receiving = record_irecv(scribe, in);

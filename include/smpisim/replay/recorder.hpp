@@ -66,7 +66,8 @@ class Recorder final : public Observer {
     World& world = rank.simulation();
     end_opaque_time(scribe);
     locate(scribe, rank.last_call());
-    (scribe.line("compute") << flops).mark(Key::exact, !world.config().simulate_computation || world.pricing().has_speed_ups());
+    (scribe.line("compute") << flops)
+        .mark(Key::exact, !world.config().simulate_computation || world.pricing().has_speed_ups());
   }
 
   void on_compute(const Rank& rank, double /*begin*/, double end) override { scribes_[rank.id()].opaque_since = end; }
@@ -141,7 +142,8 @@ class Recorder final : public Observer {
         return true;
       case CallFamily::one_sided:
         if (call.is(calls::win_test) || call.is(calls::win_sync)) depends(scribe, call, "polls");
-        if (detail::ti::fetches(call) || call.is(calls::compare_and_swap)) depends(scribe, call, "fetches a value that others change");
+        if (detail::ti::fetches(call) || call.is(calls::compare_and_swap))
+          depends(scribe, call, "fetches a value that others change");
         return record_one_sided(scribe, call);
     }
     return false;
@@ -188,7 +190,8 @@ class Recorder final : public Observer {
   void end_opaque_time(Scribe& scribe) {
     if (scribe.opaque_calls.empty() || scribe.rank.now() <= scribe.opaque_since) return;
     (scribe.line("sleep") << scribe.rank.now() - scribe.opaque_since).mark(Key::exact);
-    depends(scribe, {scribe.opaque_calls.back(), scribe.rank.last_call().where}, "is recorded as the time that it took");
+    depends(scribe, {scribe.opaque_calls.back(), scribe.rank.last_call().where},
+            "is recorded as the time that it took");
   }
 
   void locate(Scribe& scribe, const CallInfo& call) const {

@@ -25,7 +25,7 @@ class RecordingFiles {
   /// `comment` may have several lines.
   explicit RecordingFiles(const std::string& path, bool in_one_file = false, std::string_view comment = {})
       : index_{path}, folder_{std::filesystem::absolute(path + "_files")}, in_one_file_{in_one_file} {
-    while (!comment.empty()) header_ += concat("# ", take_statement_or_comment(comment), '\n');
+    while (!comment.empty()) header_ += concat("# ", detail::TextBlocks::take_line(comment), '\n');
     std::error_code absent;
     if (!index_.is_replacing() || !exists(folder_, absent)) return;
     if (!is_directory(folder_, absent)) throw OutputError{path + "_files", ENOTDIR};
@@ -55,13 +55,6 @@ class RecordingFiles {
 
  private:
   static constexpr std::string_view shared_name = "all-ranks.txt";
-
-  static std::string_view take_statement_or_comment(std::string_view& text) {
-    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    const std::string_view line = text.substr(0, end);
-    text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
-    return line;
-  }
 
   static bool is_own_name(const std::string& name) {
     return name == shared_name || (name.starts_with("rank-") && name.ends_with(".txt") && is_digit(name[5]));

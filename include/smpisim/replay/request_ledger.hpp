@@ -47,7 +47,8 @@ class RequestLedger {
     if (call.is(calls::wait_all) && given_.size() > 1 && given_.size() == scribe.open_requests()) {
       scribe.line("waitall") << given_.size();
     } else if (call.is(calls::wait) || call.is(calls::wait_all)) {
-      for (const RecordedRequest* request : given_) scribe.line_on("wait", *request).mark(Key::more, request != given_.back());
+      for (const RecordedRequest* request : given_)
+        scribe.line_on("wait", *request).mark(Key::more, request != given_.back());
     } else if (call.is(calls::test)) {
       scribe.line_on("test", *given_.front());
     } else if (!call.is(calls::wait_any)) {
@@ -96,15 +97,16 @@ class RequestLedger {
       }
     }
     // What never met a message must not take one in a replay with other timing.
-    for (const auto& [pending, entry] : unmatched_) scribes[entry.first].amend({.line = entry.second.line, .cancelled = true});
+    for (const auto& [pending, entry] : unmatched_)
+      scribes[entry.first].amend({.line = entry.second.line, .cancelled = true});
   }
 
  private:
   void prepare(Scribe& scribe, RecordedRequest& recorded, const Request& request, bool only_waits) {
     if (recorded.number == RecordedRequest::unwritten) {
       if (only_waits) return;
-      scribe.line("irecv") << proc_null << 0 << 0 << byte_code;
-      recorded = scribe.number_request({proc_null, static_cast<int>(scribe.rank.id()), 0});
+      scribe.line(request.active()->kind == Pending::Kind::send ? "isend" : "irecv") << proc_null << 0 << 0 << byte_code;
+      recorded = scribe.number_request({proc_null, proc_null, 0});
     }
     if (request.status().cancelled && !std::exchange(recorded.is_cancel_written, true)) {
       scribe.line("cancel") << recorded.number;

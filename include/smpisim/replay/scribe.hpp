@@ -83,11 +83,12 @@ class Scribe {
   }
 
   Rank& rank;
-  std::vector<RecordedRequest> starting;  ///< the requests that the call under way will give
-  RecordedRequest receiving;              ///< the receive or the probe that it blocks on, if its line is not 0
-  const CallType* completing = nullptr;   ///< that call, if it is a wait or a test
-  int opaque_calls = 0;                   ///< how many calls that the format has no word for are under way
+  std::vector<RecordedRequest> starting;      ///< the requests that the call under way will give
+  RecordedRequest receiving;                  ///< the receive or the probe that it blocks on, if its line is not 0
+  const CallType* completing = nullptr;       ///< that call, if it is a wait or a test
+  std::vector<const CallType*> opaque_calls;  ///< those under way that the format has no word for
   double opaque_since = 0;
+  bool is_probing = false;
   bool is_located = false;  ///< the `location` line of the coming call has been written
 
  private:

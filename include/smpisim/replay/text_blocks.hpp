@@ -10,9 +10,11 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "smpisim/base/error.hpp"
+#include "smpisim/base/text_file.hpp"
 
 namespace smpisim::detail {
 
@@ -36,37 +38,31 @@ class TextBlocks {
     return descriptor_ >= 0;
   }
 
+  /// Removes the first line from `text`, whether it ends in LF, CR or both.
+  static std::string_view take_line(std::string_view& text) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
+    return line;
+  }
+
   /// Whole lines, the last with its end too, valid until the next call; empty at the end. Throws InputError.
   std::string_view next() {
     std::memmove(buffer_.data(), buffer_.data() + given_, filled_ - given_);
     filled_ -= given_;
     given_ = 0;
     while (given_ == 0 && descriptor_ >= 0) read_more();
-    std::string_view block{buffer_.data(), given_};
-    if (at_start_) block = without_byte_order_mark(block);
-    at_start_ = false;
-    return block;
-  }
-
-  /// Throws InputError for the start of a file that is no plain text.
-  static std::string_view without_byte_order_mark(std::string_view start, std::string_view name) {
-    if (start.starts_with("\x1f\x8b")) {
-      throw_input_error(name, " is compressed; unpack it, or give it through a pipe: <(zcat FILE)");
+    const std::string_view block{buffer_.data(), given_};
+    if (!std::exchange(at_start_, false)) return block;
+    if (block.starts_with("\x1f\x8b")) {
+      throw_input_error(path_, " is compressed; unpack it, or give it through a pipe: <(zcat FILE)");
     }
-    if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff") ||
-        start.substr(0, 4).find('\0') != std::string_view::npos) {
-      throw_input_error(name, " is UTF-16 or binary; save it as UTF-8 text");
-    }
-    return start.substr(start.starts_with("\xef\xbb\xbf") ? 3 : 0);
+    return plain_text(block, path_);
   }
 
   static std::string reason() { return std::generic_category().message(errno); }
 
  private:
-  [[nodiscard]] std::string_view without_byte_order_mark(std::string_view start) const {
-    return without_byte_order_mark(start, path_);
-  }
-
   void read_more() {
     if (filled_ == buffer_.size()) {
       if (filled_ >= max_line_bytes) throw_input_error(path_, " has a line of over ", max_line_bytes >> 20, " MiB");

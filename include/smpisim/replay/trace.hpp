@@ -122,7 +122,7 @@ inline Trace parse_trace(std::string_view text, const std::string& name = "trace
   auto trace = std::make_shared<detail::ti::TraceData>(memory_budget);
   detail::ti::TraceParser parser{*trace};
   parser.begin_file(name);
-  text = detail::TextBlocks::without_byte_order_mark(text, name);
+  text = detail::plain_text(text, name);
   const std::size_t whole_lines = text.rfind('\n') + 1;
   parser.parse(text.substr(0, whole_lines));
   parser.parse(std::string{text.substr(whole_lines)} + '\n');

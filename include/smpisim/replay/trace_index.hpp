@@ -18,10 +18,7 @@ namespace smpisim::detail::ti {
 
 /// Removes the first line from `text`, and gives it trimmed; empty for a comment.
 inline std::string_view take_statement(std::string_view& text) {
-  const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-  const std::string_view line = trim(text.substr(0, end));
-  text.remove_prefix(end);
-  text.remove_prefix(std::min<std::size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
+  const std::string_view line = trim(TextBlocks::take_line(text));
   return line.starts_with('#') ? std::string_view{} : line;
 }
 

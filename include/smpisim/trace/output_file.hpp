@@ -72,6 +72,9 @@ class OutputFile {
 
   [[nodiscard]] const std::string& path() const { return path_; }
 
+  /// False for a device or a pipe, and after `commit`.
+  [[nodiscard]] bool is_replacing() const { return !temporary_.empty(); }
+
   void write(std::string_view text) {
     if (text.size() > buffer_bytes) {
       flush();
@@ -90,6 +93,8 @@ class OutputFile {
   }
 
   void advance_to(const char* end) { used_ = static_cast<std::size_t>(end - buffer_.get()); }
+
+  void flush() { check(detail::write_fully(descriptor_, {buffer_.get(), std::exchange(used_, 0)})); }
 
   /// Puts the file in its place. Call it once, last.
   void commit() {
@@ -122,8 +127,6 @@ class OutputFile {
       if (descriptor_ < 0 && errno != EEXIST) throw OutputError{path_, errno};
     }
   }
-
-  void flush() { check(detail::write_fully(descriptor_, {buffer_.get(), std::exchange(used_, 0)})); }
 
   /// The first failure sticks, so that a file with a hole in it is never committed.
   void check(int error_number) {

@@ -1,0 +1,9 @@
+load("//tools/bazel:tests.bzl", "folder_test")
+
+folder_test(
+    name = "replay",
+    deps = [
+        "//:replay",
+        "//:smpisim",
+    ],
+)
