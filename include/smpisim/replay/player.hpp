@@ -38,11 +38,11 @@ class Stage {
     return type_of_size(0);
   }
 
-  /// No payload is moved, so a type is only its size.
-  const Datatype& type_of_size(std::size_t bytes) {
+  /// No payload is moved, so a type is only its size, and the number of basic values in it.
+  const Datatype& type_of_size(std::size_t bytes, std::size_t values = 1) {
     const auto extent = static_cast<std::ptrdiff_t>(bytes);
-    const TypeFacts facts{.size = bytes, .extent = extent, .true_extent = extent, .primitives = 1, .kind = Kind::uint8};
-    return types_.try_emplace(bytes, facts).first->second;
+    const TypeFacts facts{.size = bytes, .extent = extent, .true_extent = extent, .primitives = values, .kind = Kind::uint8};
+    return types_.try_emplace({bytes, values}, facts).first->second;
   }
 
   /// Some algorithms treat a derived type apart.
@@ -58,7 +58,7 @@ class Stage {
   Remarks remarks;
 
  private:
-  std::map<std::size_t, Datatype> types_;
+  std::map<std::pair<std::size_t, std::size_t>, Datatype> types_;
   std::map<std::size_t, SharedType> derived_types_;
   std::array<const Datatype*, type_sizes.size()> coded_types_{};
   const Datatype* default_type_ = nullptr;
