@@ -175,7 +175,9 @@ bool parse_flags(const CommandEntry& entry, const Flags& flags, const std::vecto
   for (const Flag& flag : flags.all()) add_to(app, flag);
   if (sorter.wants_help) {
     app.formatter(std::make_shared<HelpFormatter>(entry));
-    print_output(concat(trim(app.help()), "\n\nExample:\n  ", entry.example, '\n'));
+    std::string help{trim(app.help())};
+    for (std::size_t gap = 0; (gap = help.find("\n\n\n", gap)) != std::string::npos;) help.erase(gap, 1);
+    print_output(concat(help, "\n\nExample:\n  ", entry.example, '\n'));
     return false;
   }
   try {

@@ -143,7 +143,8 @@ class CollectivePlayer : CollectiveFields {
     require_fields(after + (has_displacements ? peers() : 0), is_rooted ? 3 : 2);
     const std::size_t types = is_rooted ? after + 1 : optional > 0 ? after : action_.size();
     const Datatype* element = &type(types + 1, Key::relement);
-    if (action_.has(Key::values)) element = &player_.stage.type_of_size(element->size(), action_.count_or(Key::values, 1));
+    if (action_.has(Key::values))
+      element = &player_.stage.type_of_size(element->size(), action_.count_or(Key::values, 1));
     const Blocks all = listed(lists().received, 1, *element, Key::relement);
     const int root = is_rooted ? action_.integer_or(after, 0) : comm_.rank();
     const Buffer sent = is_own_root(root) ? all[root] : block(0, types);

@@ -102,7 +102,7 @@ inline Task<> complete_among_listed(Player& player, Verb verb) {
     player.awaited.push_back(player.requests.take(found));
   }
   // The one that ended the recorded wait may be complete already, and the others may depend on what follows.
-  if (verb != Verb::wait_some || names.size() == listed) {
+  if ((verb != Verb::wait_some && verb != Verb::wait_any) || names.size() == listed) {
     co_await complete_some(player.self, verb, player.awaited, player.where);
   }
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -113,7 +113,7 @@ inline Task<> complete_among_listed(Player& player, Verb verb) {
 inline void play_complete_some(Player& player) {
   const Verb verb = player.stage.action.verb();
   player.early_completion = EarlyCompletion::by_unnamed_wait;
-  if (verb != Verb::wait_any && player.stage.action.size() > 0)
+  if (verb == Verb::wait_any ? player.stage.action.is(Key::listed) : player.stage.action.size() > 0)
     return player.start(complete_among_listed(player, verb));
   player.stage.remark("SimGrid does not record which requests this call was given, so all under way are taken");
   player.start(complete_among_all(player, verb));

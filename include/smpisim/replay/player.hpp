@@ -41,7 +41,8 @@ class Stage {
   /// No payload is moved, so a type is only its size, and the number of basic values in it.
   const Datatype& type_of_size(std::size_t bytes, std::size_t values = 1) {
     const auto extent = static_cast<std::ptrdiff_t>(bytes);
-    const TypeFacts facts{.size = bytes, .extent = extent, .true_extent = extent, .primitives = values, .kind = Kind::uint8};
+    const TypeFacts facts{
+        .size = bytes, .extent = extent, .true_extent = extent, .primitives = values, .kind = Kind::uint8};
     return types_.try_emplace({bytes, values}, facts).first->second;
   }
 

@@ -164,7 +164,8 @@ class CollectiveScribe {
     add_counts(line << sent.count(own.count()), given_.out, received);
     end_with_types(root(line), sent, received);
     // The mpich selector counts these.
-    if (const std::size_t values = given_.out.base().type().facts().primitives; values > 1) line.key(Key::values, values);
+    if (const std::size_t values = given_.out.base().type().facts().primitives; values > 1)
+      line.key(Key::values, values);
   }
 
   void scattered_blocks(Line line) const {

@@ -38,9 +38,11 @@ class RequestLedger {
     const bool only_waits = call.is(calls::wait) || call.is(calls::wait_all) || call.is(calls::wait_any);
     scribe.completing = call.type;
     given_.clear();
+    bool has_collective = false;
     for (const Request& request : details_of<std::span<Request>>(call)) {
       if (const auto found = open_.find(request.active()); found != open_.end()) {
         prepare(scribe, found->second, request, only_waits);
+        has_collective = has_collective || request.active()->kind == Pending::Kind::background;
       }
     }
     if (given_.empty()) return 0;
@@ -51,9 +53,11 @@ class RequestLedger {
         scribe.line_on("wait", *request).mark(Key::more, request != given_.back());
     } else if (call.is(calls::test)) {
       scribe.line_on("test", *given_.front());
-    } else if (!call.is(calls::wait_any)) {
+    } else if (!call.is(calls::wait_any) || has_collective) {
+      // A waitany is otherwise just the wait that follows; but watching a collective pays part of its overheads.
       Line line = scribe.line(call.type->name);
       for (const RecordedRequest* request : given_) line << request->number;
+      line.mark(Key::listed, call.is(calls::wait_any));
     }
     return given_.size();
   }
@@ -105,7 +109,8 @@ class RequestLedger {
   void prepare(Scribe& scribe, RecordedRequest& recorded, const Request& request, bool only_waits) {
     if (recorded.number == RecordedRequest::unwritten) {
       if (only_waits) return;
-      scribe.line(request.active()->kind == Pending::Kind::send ? "isend" : "irecv") << proc_null << 0 << 0 << byte_code;
+      scribe.line(request.active()->kind == Pending::Kind::send ? "isend" : "irecv")
+          << proc_null << 0 << 0 << byte_code;
       recorded = scribe.number_request({proc_null, proc_null, 0});
     }
     if (request.status().cancelled && !std::exchange(recorded.is_cancel_written, true)) {

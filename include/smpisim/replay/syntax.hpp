@@ -50,12 +50,12 @@ enum class Verb : std::uint8_t {
 
 enum class Key : std::uint8_t {
   req, more, source, tag, room, cancelled, persistent, exact, wtime, host, comm, made, element, relement, derived,
-  inplace, ordered, typed, peer, win, shared, reads, values
+  inplace, ordered, typed, peer, win, shared, reads, values, listed
 };
 
 inline constexpr auto key_names = std::to_array<std::string_view>({
     "req", "more", "source", "tag", "room", "cancelled", "persistent", "exact", "wtime", "host", "comm", "made",
-    "element", "relement", "derived", "inplace", "ordered", "typed", "peer", "win", "shared", "reads", "values"});
+    "element", "relement", "derived", "inplace", "ordered", "typed", "peer", "win", "shared", "reads", "values", "listed"});
 
 // clang-format on
 
