@@ -1,7 +1,8 @@
 """Replays small traces and holds every rank's finish time to a reference.
 
 The times of cases/p2p and cases/collectives were measured with SimGrid 3.32. On cases/quirks SimGrid departs from
-its own model, and the times are those of the exact max-min allocation.
+its own model, and the times are those of the exact max-min allocation. They were measured with SimGrid's
+network/optim:Full, which leaves no rate stale, but for q3's, which were computed.
 """
 
 import json

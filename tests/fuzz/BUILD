@@ -23,3 +23,18 @@ cc_library(
     tags = ["manual"],
     deps = ["//:measure"],
 )
+
+cc_library(
+    name = "traces_and_options",
+    testonly = True,
+    srcs = [
+        "options_fuzzer.cpp",
+        "trace_fuzzer.cpp",
+    ],
+    linkstatic = True,
+    tags = ["manual"],
+    deps = [
+        "//:replay",
+        "//:smpisim",
+    ],
+)

@@ -11,9 +11,7 @@
 
 namespace replay_test {
 
-#ifndef ROUND_TRIP_SEEDS
-#define ROUND_TRIP_SEEDS 60
-#endif
+constexpr unsigned round_trip_seeds = 240;
 
 /// A platform and options, all different from those of the next seed.
 std::unique_ptr<Simulation<>> simulation_of(unsigned seed) {
@@ -48,7 +46,7 @@ Report replay_on(unsigned seed, const Trace& trace) {
 
 TEST_CASE("random programs replay to their live finish times, and to the end under any other timing") {
   std::set<std::string> actions;
-  for (unsigned seed = 1; seed <= ROUND_TRIP_SEEDS; ++seed) {
+  for (unsigned seed = 1; seed <= round_trip_seeds; ++seed) {
     CAPTURE(seed);
     Recorder recorder{seed % 2 == 0 ? 1000 : detail::RankSpool::default_budget};
     const auto live = simulation_of(seed);
