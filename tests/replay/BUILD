@@ -3,6 +3,7 @@ load("//tools/bazel:tests.bzl", "folder_test")
 folder_test(
     name = "replay",
     deps = [
+        "//:analysis",
         "//:replay",
         "//:smpisim",
     ],

@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "smpisim/analysis/analysis.hpp"
 #include "smpisim/coll/catalog.hpp"
 #include "smpisim/replay/recorder.hpp"
 #include "smpisim/replay/replay.hpp"
@@ -49,10 +50,13 @@ TEST_CASE("random programs replay to their live finish times, and to the end und
   for (unsigned seed = 1; seed <= round_trip_seeds; ++seed) {
     CAPTURE(seed);
     Recorder recorder{seed % 2 == 0 ? 1000 : detail::RankSpool::default_budget};
+    Analysis analysis;
     const auto live = simulation_of(seed);
     live->observe(recorder);
+    live->observe(analysis);
     live->launch(2 + static_cast<int>(seed % 8), [seed](Rank& self) { return RandomRank::run(self, seed, 25); });
     const Report lived = live->run();
+    CHECK(analysis.explanation().path.parts.total() == doctest::Approx(lived.makespan).epsilon(1e-9).scale(0));
 
     const Trace trace = recorder.recording().trace();
     const Report replayed = replay_on(seed, trace);
