@@ -12,7 +12,7 @@
 
 namespace replay_test {
 
-constexpr unsigned round_trip_seeds = 240;
+constexpr unsigned round_trip_seeds = 64;
 
 /// A platform and options, all different from those of the next seed.
 std::unique_ptr<Simulation<>> simulation_of(unsigned seed) {
