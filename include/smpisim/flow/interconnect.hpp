@@ -51,6 +51,14 @@ class Interconnect {
     sharing_.start(make_flow(terms.wire_bytes), terms.latency, on_done);
   }
 
+  /// The same, with this one transfer's bandwidth factor multiplied by `speed_up`.
+  [[gnu::noinline]] void start_faster(HostId from, HostId to, std::size_t bytes, Callback& on_done, double speed_up) {
+    set_size(bytes + envelope_bytes_);
+    terms_.bandwidth_factor *= speed_up;
+    start(from, to, bytes, on_done);
+    sized_for_ = unsized;
+  }
+
   /// Works out the terms of a transfer that would start now. They and the routes stay until the next quote or start.
   const TransferTerms& quote(HostId from, HostId to, std::size_t bytes) {
     set_size(bytes + envelope_bytes_);

@@ -22,6 +22,7 @@ struct ComputeConfig {
   /// smpi/host-speed: the flops that one real second is worth. Empty means the speed of the platform's first host.
   std::optional<double> host_speed;
   double cpu_threshold = 1e-6;         ///< smpi/cpu-threshold: shorter timed bursts are dropped; all, if negative
+  double burst_overhead = 0;           ///< smpisim/burst-overhead: what timing adds to a burst, and is taken off it
   std::vector<WeightedEvent> weights;  ///< what `counted` adds up
   std::string adjustment_file;         ///< smpi/comp-adjustment-file
 };

@@ -25,7 +25,11 @@ class SourceMeter final : public Meter {
  public:
   /// Throws InputError if `config` weighs an event that the source does not count.
   SourceMeter(Source source, const ComputeConfig& config, const Pricing& pricing, CounterTotals& totals)
-      : source_{std::move(source)}, pricing_{pricing}, totals_{totals}, is_timed_{config.charge == Charge::timed} {
+      : source_{std::move(source)},
+        pricing_{pricing},
+        totals_{totals},
+        is_timed_{config.charge == Charge::timed},
+        burst_overhead_{config.burst_overhead} {
     if constexpr (counts) {
       for (const auto& name : source_.names()) add_column(std::string{name});
     }
@@ -50,7 +54,7 @@ class SourceMeter final : public Meter {
   }
 
   void pause([[maybe_unused]] std::uint32_t rank) override {
-    if (is_timed_) work_ += clock_.stop();
+    if (is_timed_) work_ += std::max(clock_.stop() - burst_overhead_, 0.0);
     if constexpr (counts) {
       if (!columns_.empty()) credit(rank);
     }
@@ -112,6 +116,7 @@ class SourceMeter final : public Meter {
   const Pricing& pricing_;
   CounterTotals& totals_;
   bool is_timed_;
+  double burst_overhead_;
   double work_ = 0;
   BurstClock<> clock_;
   std::vector<Column> columns_;

@@ -216,9 +216,34 @@ class CollectiveCall {
  private:
   [[nodiscard]] Caller& caller() const { return static_cast<Caller&>(*port_.self); }
 
+  [[nodiscard, gnu::noinline]] double local_cost() const {
+    if (size() == 1 || (info_.peer != CallInfo::unused && !is_root())) return 0;
+    const CollectiveCosts& costs = caller().simulation().config().collective_costs;
+    const std::size_t bytes = info_.bytes;
+    if (info_.is(calls::barrier)) return costs.barrier.cost(0);
+    if (info_.is(calls::reduce)) return costs.reduce.cost(bytes);
+    if (info_.is(calls::allreduce)) return costs.allreduce.cost(bytes);
+    if (info_.is(calls::gather) || info_.is(calls::gatherv)) return costs.gather.cost(bytes);
+    if (info_.is(calls::scatter) || info_.is(calls::scatterv)) return costs.scatter.cost(bytes);
+    if (info_.is(calls::allgather) || info_.is(calls::allgatherv)) return costs.allgather.cost(bytes);
+    if (info_.is(calls::alltoall)) return costs.alltoall.cost(bytes);
+    return info_.is(calls::alltoallv) ? costs.alltoall.cost(bytes / static_cast<std::size_t>(peers())) : 0;
+  }
+
+  static Task<> then_pay(Caller& self, Task<> algorithm, double seconds) {
+    co_await std::move(algorithm);
+    Waiter waiter{self.engine()};
+    co_await waiter.delay(seconds);
+  }
+
   template <class Result>
   Task<Result> start(Task<Result> body) {
     arguments_.algorithm = roster_->chosen;
+    if constexpr (std::is_void_v<Result>) {
+      if (caller().simulation().has_collective_costs()) [[unlikely]] {
+        body = then_pay(caller(), std::move(body), local_cost());
+      }
+    }
     return caller().call(info_, std::move(body), arguments_);
   }
 

@@ -22,6 +22,14 @@ struct InjectedCosts {
   bool grow = true;             ///< smpi/grow-injected-times: the k-th failure in a row costs k times as much
 };
 
+/// What a blocking collective does besides its messages, such as copying and reducing: seconds by the bytes of a block.
+/// The root pays, or every rank if there is none.
+struct CollectiveCosts {
+  SegmentTable barrier, reduce, allreduce, gather, scatter, allgather, alltoall;
+
+  bool operator==(const CollectiveCosts&) const = default;
+};
+
 /// What the trace writers are asked for; mpi/options.hpp describes each field. The simulation itself ignores them.
 struct TracingConfig {
   enum class Format { paje, ti, chrome };
@@ -67,16 +75,17 @@ struct Config {
   NetworkConfig network{};
   ProtocolConfig protocol{};
   InjectedCosts costs{};
+  CollectiveCosts collective_costs{};
   /// Names of collective algorithms by operation ("bcast"), and the selector under "coll-selector".
   std::map<std::string, std::string> algorithms{};
-  double precision = 1e-9;              ///< surf/precision: events closer than this many seconds are simultaneous
-  double speed_scale = 1;               ///< a what-if: multiplies every host's speed
-  bool finalization_barrier = false;    ///< smpi/finalization-barrier
-  bool simulate_computation = true;     ///< smpi/simulate-computation: if not, replay skips `compute` lines too
-  bool absolute_paths = false;          ///< smpi/trace-call-use-absolute-path: in traces and adjustment files
-  std::optional<double> loopback_bandwidth{};     ///< network/loopback-bw: of a host that has no route to itself
-  std::optional<double> loopback_latency{};          ///< network/loopback-lat
-  std::string papi_events{};            ///< smpi/papi-events
+  double precision = 1e-9;            ///< surf/precision: events closer than this many seconds are simultaneous
+  double speed_scale = 1;             ///< a what-if: multiplies every host's speed
+  bool finalization_barrier = false;  ///< smpi/finalization-barrier
+  bool simulate_computation = true;   ///< smpi/simulate-computation: if not, replay skips `compute` lines too
+  bool absolute_paths = false;        ///< smpi/trace-call-use-absolute-path: in traces and adjustment files
+  std::optional<double> loopback_bandwidth{};  ///< network/loopback-bw: of a host that has no route to itself
+  std::optional<double> loopback_latency{};    ///< network/loopback-lat
+  std::string papi_events{};                   ///< smpi/papi-events
   std::size_t poll_limit = 10'000'000;  ///< smpisim/poll-limit: failed polls, with all else idle, that are a deadlock
   std::size_t packet_bytes = 1500;      ///< network/packet-bytes: for the network counters alone
   ProcessConfig process{};

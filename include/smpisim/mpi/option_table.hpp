@@ -26,6 +26,7 @@ struct Option {
   ProtocolConfig& protocol = config.protocol;
   ComputeConfig& compute = config.compute;
   InjectedCosts& costs = config.costs;
+  CollectiveCosts& local = config.collective_costs;
   TracingConfig& tracing = config.tracing;
   return std::to_array<Option>({
       {"network/model", &network.model, "SMPI, LV08, CM02, raw or Constant"},
@@ -56,6 +57,16 @@ struct Option {
        "Overhead of a blocking send: seconds, or BYTES:SECONDS:SECONDS_PER_BYTE;... A host's property wins", "0"},
       {"smpi/ois", {&protocol.isend_overhead, any_time}, "Overhead of a non-blocking send, likewise", "0"},
       {"smpi/or", {&protocol.receive_overhead, any_time}, "Overhead of receiving a detached message, likewise", "0"},
+      {"smpisim/resend-factor", {&protocol.resend_factor, positive},
+       "Multiplies the rate of a buffer that is sent again unchanged: a number, or BYTES:FACTOR;...", "1"},
+      {"smpisim/allreduce-cost", {&local.allreduce, duration},
+       "What each rank of an MPI_Allreduce does besides messages: seconds, or a table as for smpi/os", "0"},
+      {"smpisim/allgather-cost", {&local.allgather, duration}, "Likewise, by the bytes of one block", "0"},
+      {"smpisim/alltoall-cost", {&local.alltoall, duration}, "Likewise", "0"},
+      {"smpisim/barrier-cost", {&local.barrier, duration}, "Likewise", "0"},
+      {"smpisim/reduce-cost", {&local.reduce, duration}, "Likewise, for the root", "0"},
+      {"smpisim/gather-cost", {&local.gather, duration}, "Likewise, for the root", "0"},
+      {"smpisim/scatter-cost", {&local.scatter, duration}, "Likewise, for the root", "0"},
 
       {"smpi/init", {&costs.init, duration}, "Seconds that MPI_Init takes"},
       {"smpi/wtime", {&costs.wtime, duration}, "Seconds that reading a clock takes"},
@@ -74,6 +85,8 @@ struct Option {
        "The flops that one measured second is worth, such as 20Gf", "the speed of the first host"},
       {"smpi/cpu-threshold", {&compute.cpu_threshold, any_time},
        "Measured bursts of fewer seconds are dropped; all are, if it is negative"},
+      {"smpisim/burst-overhead", {&compute.burst_overhead, duration},
+       "Seconds that timing itself adds to each burst, and that are taken off it"},
       {"smpi/comp-adjustment-file", &compute.adjustment_file, "CSV file of speed-ups between pairs of source lines"},
       {"smpi/papi-events", &config.papi_events, "PAPI events to count for each rank: default:EVENT:EVENT..."},
       {"smpi/flops-per-event", &compute.weights,

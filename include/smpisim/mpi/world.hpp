@@ -40,6 +40,8 @@ class World : public PostOffice {
 
   [[nodiscard]] const Config& config() const { return config_; }
 
+  [[nodiscard]] bool has_collective_costs() const { return has_collective_costs_; }
+
   /// Whether calls have to stop at the boundary, for a meter or an observer.
   [[nodiscard]] bool is_watched() const { return is_watched_; }
   void watch_calls() { is_watched_ = true; }
@@ -94,6 +96,7 @@ class World : public PostOffice {
   std::function<Location(const void*)> resolver_;
   detail::PollWatch polls_;
   Config config_;
+  bool has_collective_costs_ = config_.collective_costs != CollectiveCosts{};
   Pricing pricing_{config_.compute, platform().host_count() == 0 ? 0 : platform().host(0).speed()};
   CounterTotals counters_;
 };

@@ -14,6 +14,7 @@
 #include "smpisim/base/attachments.hpp"
 #include "smpisim/flow/machine.hpp"
 #include "smpisim/p2p/protocol_config.hpp"
+#include "smpisim/p2p/resends.hpp"
 #include "smpisim/p2p/transfer.hpp"
 
 namespace smpisim {
@@ -26,6 +27,7 @@ class PostOffice : public Machine {
         eager_below_{protocol.eager_below},
         detached_below_{protocol.detached_below} {
     this->platform().shared_extension<OverheadTables>().global = protocol;
+    if (!protocol.resend_factor.empty()) resends_ = std::make_unique<detail::Resends>(protocol.resend_factor);
   }
 
   [[nodiscard]] Endpoint& endpoint(RankId id) const { return *endpoints_[id]; }
@@ -248,8 +250,12 @@ class PostOffice : public Machine {
 
   void match(Transfer& transfer, Buffer payload, Buffer room) {
     const bool has_left = transfer.is_eager && transfer.fire != nullptr;
+    double speed_up = 1;
     if (!payload.is_phantom()) {
       if (!room.is_phantom()) {
+        if (resends_) [[unlikely]] {
+          speed_up = weigh_resend(transfer, payload, room);
+        }
         carry(transfer.is_stashed ? payload : locate(*transfer.send().owner, payload),
               locate(*transfer.destination, room));
       }
@@ -259,10 +265,16 @@ class PostOffice : public Machine {
     if (transfer.is_detached) transfer.receive().fee = transfer.destination->receive_overhead(transfer.bytes);
     notify(&MessageObserver::on_match, transfer);
     if (!has_left) {
-      dispatch(transfer);
+      dispatch(transfer, speed_up);
     } else if (transfer.has_arrived) {
       deliver(transfer);
     }
+  }
+
+  [[gnu::noinline]] double weigh_resend(const Transfer& transfer, Buffer payload, Buffer room) {
+    resends_->note_receive(transfer, room);
+    return resends_->speed_up(transfer, payload,
+                              transfer.is_stashed ? payload : locate(*transfer.send().owner, payload));
   }
 
   void carry(Buffer from, Buffer to) const {
@@ -280,12 +292,18 @@ class PostOffice : public Machine {
     copy(payload, transfer.buffer);
   }
 
-  void dispatch(Transfer& transfer) {
+  void dispatch(Transfer& transfer, double speed_up = 1) {
     transfer.fire = [](Callback& arrived) {
       auto& self = static_cast<Transfer&>(arrived);
       self.destination->post_office().arrive(self);
     };
-    network().start(transfer.send().owner->host().id(), transfer.destination->host().id(), transfer.bytes, transfer);
+    const HostId from = transfer.send().owner->host().id();
+    const HostId to = transfer.destination->host().id();
+    if (speed_up == 1) [[likely]] {
+      network().start(from, to, transfer.bytes, transfer);
+    } else {
+      network().start_faster(from, to, transfer.bytes, transfer, speed_up);
+    }
     ++messages_started_;
     notify(&MessageObserver::on_transfer_begin, transfer, network());
   }
@@ -319,6 +337,7 @@ class PostOffice : public Machine {
   std::uint64_t messages_started_ = 0;
   std::uint64_t messages_arrived_ = 0;
   std::uint32_t context_ids_ = 0;
+  std::unique_ptr<detail::Resends> resends_;
   std::vector<Endpoint*> endpoints_;
   std::vector<MessageObserver*> observers_;
   std::vector<BufferFilter*> filters_;

@@ -13,6 +13,7 @@ struct ProtocolConfig {
   SegmentTable send_overhead;          ///< smpi/os; a host's property of that name wins, here and below
   SegmentTable isend_overhead;         ///< smpi/ois
   SegmentTable receive_overhead;       ///< smpi/or
+  SegmentTable resend_factor{};        ///< smpisim/resend-factor: on the rate of a buffer that is sent again unchanged
 };
 
 }  // namespace smpisim

@@ -98,7 +98,16 @@ class PlatformReader {
     if (tag == "trace") return profiles_.read_trace(element, builder_);
     if (tag == "trace_connect") return profiles_.read_connection(element);
     if (tag == "config") return read_config(element);
-    if (tag == "prop") read_property(element);  // nothing uses those of a zone
+    if (tag == "prop") read_zone_property(element);
+  }
+
+  /// SimGrid refuses an option that it does not know, but ignores a zone's property. So "smpisim:KEY" sets one.
+  void read_zone_property(const Element& element) {
+    constexpr std::string_view prefix = "smpisim:";
+    const Property property = read_property(element);
+    if (property.key.starts_with(prefix)) {
+      settings_.push_back({property.key.substr(prefix.size()), property.value, element.where()});
+    }
   }
 
   void read_config(const Element& element) {
