@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <random>
 #include <vector>
 
@@ -33,7 +34,10 @@ struct Choices {
   /// Those of `ranks` with the colour of `id`, by key.
   [[nodiscard]] std::vector<RankId> part(std::vector<RankId> ranks, RankId id) const {
     std::erase_if(ranks, [&](RankId other) { return colors[other] != colors[id] || colors[id] == no_color; });
-    std::stable_sort(ranks.begin(), ranks.end(), [&](RankId a, RankId b) { return keys[a] < keys[b]; });
+    std::multimap<int, RankId> by_key;  // keeps equal keys in order
+    for (const RankId other : ranks) by_key.emplace(keys[other], other);
+    ranks.clear();
+    for (const auto& entry : by_key) ranks.push_back(entry.second);
     return ranks;
   }
 

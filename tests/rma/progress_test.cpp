@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 
 #include <functional>
+#include <random>
+#include <set>
 #include <string>
 
 #include "smpisim/mpi/window.hpp"
@@ -89,6 +91,26 @@ TEST_CASE("a large window is created without a message between every two ranks")
     co_await window.unlock_all();
   });
   CHECK(report.messages == ranks * (11 + 1));
+}
+
+TEST_CASE("a set of ranks finds its next member across empty words") {
+  std::mt19937 random{5};
+  constexpr int ranks = 3 * 4096;
+  rma::RankSet bits{ranks};
+  std::set<int> model{ranks};
+  for (int step = 0; step < 2000; ++step) {
+    const auto rank = static_cast<int>(random() % ranks);
+    const int next = *model.lower_bound(rank);
+    REQUIRE(bits.first_from(rank) == next);
+    if (next < ranks && step % 5 != 0) {
+      bits.erase(next);
+      model.erase(next);
+    } else {
+      bits.insert(rank);
+      model.insert(rank);
+    }
+  }
+  CHECK(bits.first_from(ranks) == ranks);
 }
 
 void check_refusal(Misuse rule, const char* words, const Body& body) {

@@ -81,7 +81,7 @@ static void waits(void) {
   static long flag, lock, guarded;
   if (me != 0) shmem_wait_until(&token, SHMEM_CMP_GE, me);
   shmem_int_p(&token, token + 1, right);
-  while (me == 0 && !shmem_test(&token, SHMEM_CMP_EQ, pes)) continue;
+  while (me == 0 && !shmem_test(&token, SHMEM_CMP_EQ, pes)) (void)shmem_g(&token, right); /* Open MPI progresses here */
   shmem_long_atomic_set(&flag, 1, left);
   shmem_long_wait(&flag, 0);
   for (int round = 0; round < 2; ++round) {

@@ -1,4 +1,4 @@
-// The functions of shmem.h that come in a version for each type. smpisim_shmem_functions.h lists them, each with a call
+// The functions of shmem.h that come in a version for each type. smpisim_shmem_functions.def lists them, each with a call
 // of one of the few functions here.
 #include <complex>
 #include <type_traits>
@@ -186,7 +186,7 @@ void exchange_strided(Site site, void* dest, const void* source, ptrdiff_t dest_
 #define SMPISIM_SHMEM_TWINS(result, name, parameters, action) \
   SMPISIM_SHMEM_PLAIN(result, name, parameters, action)       \
   SMPISIM_SHMEM_PLAIN(result, ctx_##name, SMPISIM_SHMEM_WITH_CONTEXT parameters, action)
-#include <smpisim_shmem_functions.h>
+#include <smpisim_shmem_functions.def>
 // NOLINTEND(bugprone-macro-parentheses, readability-named-parameter)
 
 }  // namespace smpisim::shmem_bindings

@@ -131,6 +131,7 @@ class Window : public WindowEpochs {
       place.window = &place.port.context->attachments.get<rma::WindowState>();
       place.window->members = std::make_unique<rma::Member[]>(static_cast<std::size_t>(size));  // NOLINT(*-c-arrays)
       place.window->flavor = flavor;
+      place.window->held_gates = rma::RankSet{size};
       opening->place = place;
       opening->host = self.host().id();
     }

@@ -172,13 +172,15 @@ class Access : public InboxLink, public OutboxLink {
   Landing* landing_ = nullptr;
 };
 
-/// Waits for all of `accesses`, paying `or` for each as it arrives, and retires them.
-inline Task<> complete(Endpoint& self, detail::IntrusiveList<OutboxLink>& accesses) {
-  Waiter waiter{self.engine()};
+/// Has `waiter` wait for all of `accesses`, and `self` pay `or` for each as it arrives. Returns what is to be paid
+/// last.
+inline double watch_all(Waiter& waiter, const Endpoint& self, const detail::IntrusiveList<OutboxLink>& accesses) {
   double last_fees = 0;
   accesses.for_each([&](OutboxLink& link) { last_fees += static_cast<Access&>(link).await_with(waiter, self); });
-  co_await waiter.all();
-  co_await waiter.delay(last_fees);
+  return last_fees;
+}
+
+inline void retire_all(detail::IntrusiveList<OutboxLink>& accesses) {
   while (!accesses.empty()) static_cast<Access&>(accesses.pop_front()).retire();
 }
 

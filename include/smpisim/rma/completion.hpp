@@ -51,33 +51,42 @@ inline void claim(const Place& place, int source, int destination, detail::Intru
   }
 }
 
-/// Completes the transfers from `source`, which may be any_rank, to `destination`.
-inline Task<> drain(Place place, int source, int destination) {
+/// Completes the transfers from `source`, which may be any_rank, to `destination`; then perhaps those the other way.
+inline Task<> drain(Place place, int source, int destination, bool both_ways = false) {
   Waiter waiter{place.engine()};
-  co_await waiter.take_turns();
-  FairLock& gate = place.at(destination).gate;
-  const bool has_queued = !gate.try_acquire();
-  if (has_queued) co_await gate.wait(place.engine());
   detail::IntrusiveList<OutboxLink> claimed;
-  claim(place, source, destination, claimed);
-  if (!claimed.empty()) {
-    if (!has_queued) place.window->held_gates.insert(destination);
-    co_await complete(place.self(), claimed);
+  for (int ways = both_ways ? 2 : 1; ways > 0; --ways, std::swap(source, destination)) {
+    co_await waiter.take_turns();
+    Member& inbox = place.at(destination);
+    if (inbox.inbox_size == 0 && !inbox.gate.is_held()) continue;
+    if (!inbox.gate.try_acquire()) co_await inbox.gate.wait(place.engine());
+    place.window->held_gates.insert(destination);
+    claim(place, source, destination, claimed);
+    const double last_fees = watch_all(waiter, place.self(), claimed);
+    co_await waiter.all();
+    co_await waiter.delay(last_fees);
+    retire_all(claimed);
+    leave_gate(place, destination);
   }
-  leave_gate(place, destination);
-}
-
-/// Completes what comes from `target` to the caller; with the caller as the target, from anywhere.
-inline Task<> flush_local(const Place& place, int target) {
-  return drain(place, target == place.port.rank ? any_rank : target, place.port.rank);
 }
 
 inline Task<> flush_local_all(const Place& place) { return drain(place, any_rank, place.port.rank); }
 
+/// Completes what comes from `target` to the caller; with the caller as the target, from anywhere.
+inline Task<> flush_local(const Place& place, int target) {
+  return target == place.port.rank ? flush_local_all(place) : drain(place, target, place.port.rank);
+}
+
 /// Then also what goes from the caller to `target`.
-inline Task<> flush(Place place, int target) {
-  co_await flush_local(place, target);
-  if (target != place.port.rank) co_await drain(place, place.port.rank, target);
+inline Task<> flush(const Place& place, int target) {
+  return target == place.port.rank ? flush_local_all(place) : drain(place, target, place.port.rank, true);
+}
+
+/// Whether a flush would find nothing, and no gate held.
+inline bool is_idle(const Place& place, int target) {
+  const Member& own = place.own();
+  const Member& other = place.at(target);
+  return own.inbox_size + other.inbox_size == 0 && !own.gate.is_held() && !other.gate.is_held();
 }
 
 /// Goes through all ranks in order, but only stops at those where there may be something to wait for.
@@ -92,11 +101,10 @@ class Round {
     const Member& own = place_.own();
     if (last_ < 0 || own.outbox_size + own.inbox_size <= short_list) list_peers(own);
     const auto peer = std::upper_bound(peers_.begin(), peers_.end(), last_);
-    const auto gate = place_.window->held_gates.upper_bound(last_);
+    const int gate = place_.window->held_gates.first_from(last_ + 1);
     const int end = place_.port.context->group.size();
     const int own_gate = with_sources_ && own.gate.is_held() ? last_ + 1 : end;
-    last_ =
-        std::min({peer != peers_.end() ? *peer : end, gate != place_.window->held_gates.end() ? *gate : end, own_gate});
+    last_ = std::min({peer != peers_.end() ? *peer : end, gate, own_gate});
     return last_ < end ? last_ : any_rank;
   }
 

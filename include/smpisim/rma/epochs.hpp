@@ -73,8 +73,9 @@ inline Task<> lock(Place place, int target, LockType type) {
   using Mode = FairLock::Mode;
   Epochs& epochs = place.own().epochs();
   const Mode mode = type == LockType::exclusive ? Mode::exclusive : Mode::shared;
+  // One who holds a lock must not queue behind a lock_all, which may be waiting for someone who waits for that lock.
   if (mode == Mode::exclusive && epochs.exclusive_locks++ == 0 &&
-      !place.window->whole.try_acquire(Mode::other_shared)) {
+      !place.window->whole.try_acquire(Mode::other_shared, !epochs.locks.empty())) {
     co_await place.window->whole.wait(place.engine(), Mode::other_shared);
   }
   if (!place.at(target).lock.try_acquire(mode)) co_await place.at(target).lock.wait(place.engine(), mode);
@@ -83,7 +84,7 @@ inline Task<> lock(Place place, int target, LockType type) {
   if (mode == Mode::exclusive || place.at(target).was_exclusive) {
     place.at(target).inbox.for_each([](InboxLink& link) { static_cast<Access&>(link).land_now(); });
   }
-  co_await flush(place, target);
+  if (!is_idle(place, target)) co_await flush(place, target);
 }
 
 /// As in SimGrid, the lock is handed on before the flush.
@@ -93,7 +94,8 @@ inline Task<> unlock(Place place, int target) {
   place.at(target).was_exclusive = held->type == LockType::exclusive;
   place.at(target).lock.release();
   Waiter waiter{place.engine()};
-  co_await waiter.take_turns();
+  if (place.at(target).lock.is_held() && held->type == LockType::exclusive)
+    co_await waiter.take_turns();  // the next holder goes first
   co_await flush(place, target);
   if (held->type == LockType::exclusive && --epochs.exclusive_locks == 0) place.window->whole.release();
   epochs.locks.erase(held);

@@ -16,8 +16,8 @@ class FairLock {
 
   [[nodiscard]] bool is_held() const { return holders_ != 0; }
 
-  bool try_acquire(Mode mode = Mode::exclusive) {
-    if (!queue_.empty() || !admits(mode)) return false;
+  bool try_acquire(Mode mode = Mode::exclusive, bool jumps_queue = false) {
+    if (!(queue_.empty() || jumps_queue) || !admits(mode)) return false;
     hold(mode);
     return true;
   }

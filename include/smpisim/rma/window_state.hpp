@@ -9,13 +9,13 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
-#include <set>
 #include <string_view>
 #include <vector>
 
 #include "smpisim/data/layout.hpp"
 #include "smpisim/rma/access.hpp"
 #include "smpisim/rma/fair_lock.hpp"
+#include "smpisim/rma/rank_set.hpp"
 #include "smpisim/rma/spin.hpp"
 
 namespace smpisim {
@@ -102,7 +102,7 @@ struct WindowState {
 
   std::unique_ptr<Member[]> members;  // NOLINT(*-avoid-c-arrays): they cannot move
   WindowFlavor flavor = WindowFlavor::created;
-  std::set<int> held_gates;
+  RankSet held_gates;
   /// Held in one shared mode for a lock on all, and in the other for any exclusive locks, so that the first is O(1).
   FairLock whole;
   Storage shared_storage;

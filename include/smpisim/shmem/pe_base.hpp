@@ -128,7 +128,9 @@ class PeBase {
   static Task<> finish(Port port, PeState& own) {
     Waiter waiter{port.self->engine()};
     co_await waiter.delay(std::exchange(own.owed, 0));
-    if (!own.unfinished.empty()) co_await rma::complete(*port.self, own.unfinished);
+    rma::watch_all(waiter, *port.self, own.unfinished);
+    co_await waiter.all();
+    rma::retire_all(own.unfinished);
     own.retained.clear();
   }
 

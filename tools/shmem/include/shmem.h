@@ -116,7 +116,7 @@ void shmem_udcflush_line(void* dest);
 #define SMPISIM_SHMEM_TWINS(result, name, parameters, action) \
   result shmem_##name parameters;                             \
   result shmem_ctx_##name SMPISIM_SHMEM_WITH_CONTEXT parameters;
-#include "smpisim_shmem_functions.h"
+#include "smpisim_shmem_functions.def"
 #undef SMPISIM_SHMEM_PLAIN
 #undef SMPISIM_SHMEM_TWINS
 
