@@ -5,7 +5,7 @@ import signal
 import subprocess
 import unittest
 
-from tests.runtime.harness import UNTIMED, RunTest, build, cluster, line_of
+from tests.runtime.harness import PROGRAMS, UNTIMED, RunTest, build, cluster, line_of
 
 
 class Failures(RunTest):
@@ -25,6 +25,14 @@ class Failures(RunTest):
     def test_stack_overflow_is_caught_even_in_one_leap(self):
         self.fail_with("recursion", 139, "rank 2 overflowed its stack", "in recurse")
         self.fail_with("frame", 139, "rank 2 overflowed its stack")
+
+    def test_stacks_are_guarded_on_a_kernel_without_guard_markers(self):
+        self.expect("cc", "-shared", "-fPIC", PROGRAMS / "old_kernel.c", "-o", "old_kernel.so")
+        flags = ["-wrapper", "env LD_PRELOAD=./old_kernel.so"]
+        for ranks in (4, 34000):  # the second is more than the system has mappings for
+            report = self.scene(ranks, "fail", "recursion", flags=flags, status=139).stderr
+            self.assertIn("no guard markers", report)
+            self.assertIn(f"rank {ranks - 2} overflowed its stack", report)
 
     def test_the_code_of_abort_or_exit_is_the_status(self):
         self.fail_with("MPI_Abort", 17, "rank 2")

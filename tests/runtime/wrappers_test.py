@@ -86,6 +86,11 @@ class Wrappers(RunTest):
         self.assertIn("is a script", self.simulate(2, self.write("go.sh", "#!/bin/sh\n"), status=2).stderr)
         self.assertIn("-static", self.expect("smpisim-cc", "-static", "count.c", status=2).stderr)
 
+    def test_a_library_that_was_built_for_another_mpi_is_refused(self):
+        self.expect("cc", "-shared", "-fPIC", self.write("other.c", "int other;"), "-o", "libmpi.so.40")
+        self.expect("smpisim-cc", "count.c", "-Wl,--no-as-needed", self.folder / "libmpi.so.40", "-Xlinker", "-E")
+        self.assertIn("also loads libmpi.so.40", self.simulate(2, "a.out", status=2).stderr)
+
     def test_variables_at_fixed_addresses_are_refused_rather_than_shared(self):
         command = self.expect("smpisim-cc", "-show", "count.c").stdout
         self.expect("sh", "-c", command.replace(" -pie ", " -no-pie "))

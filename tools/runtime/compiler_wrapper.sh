@@ -26,10 +26,15 @@ show() {
   printf '%s\n' "$line"
 }
 
-action='exec' compiles=yes links=yes has_input=no
+action='exec' compiles=yes links=yes has_input=no kind=
 for word; do
   shift
-  case $word in
+  case $kind in
+    -o | -x | -I | -L | -Xlinker | -Xassembler | -Xpreprocessor | -Xclang) kind=-value ;;
+    *) kind=$word ;;
+  esac
+  case $kind in
+    -value) ;; # of the flag before it
     -show | -showme | --showme) action=show has_input=yes && continue ;;
     -showme:compile | --showme:compile) action=show compiler='' links=no && continue ;;
     -showme:link | --showme:link) action=show compiler='' compiles=no has_input=yes && continue ;;

@@ -54,7 +54,7 @@ char** push_arguments(std::span<char*> arguments, std::span<std::byte>& stack) {
 }  // namespace
 
 Job::Job(const Program& program, Entry entry, std::size_t ranks, std::size_t stack_bytes)
-    : program_{program}, entry_{entry}, processes_(ranks), stacks_{ranks, stack_bytes}, forecast_{ranks} {
+    : program_{program}, entry_{entry}, processes_(ranks), stacks_{ranks, stack_bytes} {
   for (std::size_t index = 0; index < ranks; ++index) processes_[index].index_ = static_cast<int>(index);
   const bool has_copies = ranks > 1 && program.may_have_variables();
   if (has_copies) images_ = Images{program, ranks, spare_mappings(stacks_)};
@@ -119,7 +119,6 @@ Task<> Job::take_turns(Process& process) {
     switch_state(process);
     forget_burst(process);
   }
-  forecast_.begin_turn(static_cast<std::size_t>(process.index()), process.fiber_->stack_pointer());
   latest_ = on_stack_ = &process;
   process.fiber_->resume();
   on_stack_ = nullptr;

@@ -13,7 +13,6 @@
 #include "tools/runtime/process.hpp"
 #include "tools/runtime/program.hpp"
 #include "tools/runtime/swapped_state.hpp"
-#include "tools/runtime/turn_forecast.hpp"
 
 namespace smpisim::runtime {
 
@@ -91,7 +90,6 @@ class Job {
   std::optional<RunStopped> failure_;
   std::optional<std::size_t> turns_before_stop_;
   std::vector<std::string> notes_;
-  TurnForecast forecast_;
 };
 
 }  // namespace smpisim::runtime

@@ -13,6 +13,8 @@ constexpr std::array process_wide_libraries{
     "libasan"sv, "libubsan"sv, "libtsan"sv,   "liblsan"sv,     "libclang_rt"sv, "libgomp"sv,     "libomp"sv,
     "libiomp"sv, "libc++"sv,   "libunwind"sv, "libjemalloc"sv, "libtcmalloc"sv, "libmimalloc"sv, "libtbb"sv};
 
+constexpr std::array mpi_libraries{"libmpi.so"sv, "libmpich.so"sv, "libsimgrid.so"sv};
+
 bool belongs_to_system(const Module& module) {
   const std::string_view path = module.path();
   const auto is_named = [&](std::string_view prefix) { return module.file_name().starts_with(prefix); };
@@ -61,6 +63,8 @@ Program::Program() {
   std::vector<std::size_t> shared;
   for (std::size_t index = 1; index < modules.size(); ++index) {
     const Module& module = modules[index];
+    const auto is_named = [&](std::string_view prefix) { return module.file_name().starts_with(prefix); };
+    if (std::ranges::any_of(mpi_libraries, is_named)) other_mpi_ = module.file_name();
     const auto names_simulator = [&](std::string_view name) { return simulator->answers_to(name); };
     const bool calls_mpi = std::ranges::any_of(module.needed(), names_simulator);
     if (is_simulator(module) || (belongs_to_system(module) && !calls_mpi)) walk(modules, index, seen, shared);

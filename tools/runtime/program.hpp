@@ -17,6 +17,8 @@ class Program {
 
   /// Whether the simulator's library comes before libc, and so can take the place of its functions.
   [[nodiscard]] bool is_linked_for_simulation() const { return linked_for_simulation_; }
+  /// The file name of a real MPI library that is loaded as well, or "".
+  [[nodiscard]] std::string_view other_mpi() const { return other_mpi_; }
   /// In the order of their initialisation, so the executable last.
   [[nodiscard]] const std::vector<Module>& modules() const { return own_; }
   /// The modules whose thread-local variables belong to a rank.
@@ -30,6 +32,7 @@ class Program {
 
  private:
   bool linked_for_simulation_ = false;
+  std::string_view other_mpi_;
   std::vector<Module> own_;
   std::vector<Module> with_thread_locals_;
   std::vector<std::string_view> imports_;

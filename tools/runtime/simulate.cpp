@@ -160,6 +160,10 @@ int run_program(const Program& program, Entry entry) {
     flags.ranks = 1;
     flags.quiet = !program.imports_any({"MPI_Init", "MPI_Init_thread"});  // it may be a tool that a build runs
   }
+  if (!program.other_mpi().empty()) {
+    throw_input_error("the program also loads ", program.other_mpi(),
+                      ", so a part of it was built for another MPI: rebuild that with smpisim-cc or smpisim-c++");
+  }
   check_memory_for(static_cast<std::size_t>(flags.ranks));
   cli::Setup setup = cli::make_setup(flags, {.compute = timed()});
   setup.title = program_invocation_short_name;

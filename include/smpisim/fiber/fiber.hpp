@@ -57,8 +57,6 @@ class Fiber {
     __builtin_unreachable();
   }
 
-  /// From outside: the lowest address of its stack that is in use.
-  [[nodiscard]] const void* stack_pointer() const { return other_side_; }
   [[nodiscard]] bool finished() const { return finished_; }
 
  private:

@@ -119,7 +119,7 @@ int main(int argc, char** argv) {
   measurements(argv, rank);
   waits(argv, rank);
   SCENE("fail") {
-    if (rank == 2) fail(argv + 1);
+    if (rank == world_size() - 2) fail(argv + 1);
   }
   SCENE("poll") return MPI_Finalize();
   let_others_run();
