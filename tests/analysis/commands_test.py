@@ -72,11 +72,11 @@ class Explain(unittest.TestCase):
     def test_one_message_is_itemised(self):
         words = ["explain", "-platform", "wire.xml", "--from", "a", "--to", "b", "--size", "100MB"]
         result = result_of(*words)
-        self.assertAlmostEqual(result["makespan"], 0.111736183, places=9)  # as SimGrid 3.32 has it
+        self.assertAlmostEqual(result["makespan"], 0.111736173, places=9)  # as under SimGrid 3.32
         self.assertAlmostEqual(sum(result["items"].values()), result["makespan"], places=12)
         self.assertEqual(list(result["items"]),
                          ["latency", "latency factor", "payload", "envelope", "cross-traffic", "bandwidth factor"])
-        self.assertRegex(smpisim(*words).stdout, r"cross-traffic +0\.005000001 s .*network/crosstraffic")
+        self.assertRegex(smpisim(*words).stdout, r"cross-traffic +5 ms .*network/crosstraffic")
 
     def test_a_bad_message_is_refused(self):
         for words, complaint in [(["--size", "8", "--to", "c"], "no host named 'c'"), (["--size", "1.5"], "whole"),

@@ -15,7 +15,7 @@ TEST_CASE("an uneven program is said to be bound by computation, however long it
   const std::vector<std::string> sentences = verdict(run);
   REQUIRE(sentences.size() == 4);
   CHECK(sentences[0].starts_with("The run is bound by computation"));
-  CHECK(sentences[1] == "Of that time, 100% comes from compute at solve.c:40.");
+  CHECK(sentences[1] == "Of the computation on the path, 100% comes from compute at solve.c:40, and rank 2 does 100%.");
   CHECK(sentences[2].ends_with("rank 2 computes 3.88 times as long as the average."));
   CHECK(sentences[3].starts_with("As a first-order estimate, twice the speed would save 49%"));
   REQUIRE(run.profile.algorithms.size() == 1);

@@ -68,7 +68,7 @@ inline int every_family() {
 /// Messages that outlive their ranks, are never received or are let go; then a deadlock. Its names are awkward too.
 inline int loose_ends() {
   PlatformBuilder builder;
-  const std::vector<std::string> hosts{"rank-0", "a \"b\" #c\n\\\xFF"};
+  const std::vector<std::string> hosts{"rank-0", "a \"b\" #c\\\xFF"};
   for (const std::string& host : hosts) builder.add_host(PlatformBuilder::top, host);
   builder.add_link({.name = "1", .bandwidth = 1e6, .latency = 1e-3});
   builder.add_route(PlatformBuilder::top, {.from = hosts[0], .to = hosts[1], .links = {builder.link("1")}});

@@ -49,8 +49,9 @@ class ExplainCommand final : public Command {
     results.notes = setup.notes;
     results.warnings = setup.warnings;
     print_remarks(results, true);
-    print_output(fmt::format("{} from {} to {}: {}\n\n{}", count_text(bytes_, "byte"), setup.platform.host(from).name(),
-                             setup.platform.host(to).name(), duration_text(cost.seconds), message_cost_text(cost)));
+    print_output(fmt::format("{} from {} to {}: {:.9g} s\n\n{}", count_text(bytes_, "byte"),
+                             setup.platform.host(from).name(), setup.platform.host(to).name(), cost.seconds,
+                             message_cost_text(cost)));
     if (!json) return status_done;
     results.report.makespan = std::max(cost.seconds, cost.sender_seconds);
     results.report.finish_times = {cost.sender_seconds, cost.seconds};

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <map>
 #include <string>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -86,6 +85,7 @@ inline CriticalPath conclude_path(const World& world, Digest digest, std::vector
     path.links.push_back({world.platform().link_name(id), seconds.first, seconds.second});
   }
   keep_heaviest(path.computers, [](const CriticalPath::Computer& rank) { return rank.seconds; });
+  path.calls = merged(sites, false);
   path.lines = merged(sites, true);
   path.trail = std::move(digest.trail);
   return path;
@@ -94,13 +94,13 @@ inline CriticalPath conclude_path(const World& world, Digest digest, std::vector
 inline std::vector<TimeProfile::Algorithm> conclude_algorithms(const Ledger& ledger,
                                                                const std::vector<CallTime>& sites) {
   std::vector<TimeProfile::Algorithm> algorithms;
-  std::map<std::tuple<std::string, std::string, std::string>, std::size_t> positions;
+  std::map<std::pair<std::string, std::string>, std::size_t> positions;
   for (std::size_t id = 0; id < sites.size(); ++id) {
     for (const Ledger::Algorithm& used : ledger.accounts()[id].algorithms) {
-      const auto [entry, is_new] =
-          positions.try_emplace({sites[id].call, sites[id].line, used.name}, algorithms.size());
+      const auto [entry, is_new] = positions.try_emplace({sites[id].call, used.name}, algorithms.size());
       if (is_new) algorithms.push_back({sites[id].call, sites[id].line, used.name, 0, used.least_bytes, 0});
       TimeProfile::Algorithm& sum = algorithms[entry->second];
+      if (sum.line != sites[id].line) sum.line.clear();
       sum.count += used.count;
       sum.least_bytes = std::min(sum.least_bytes, used.least_bytes);
       sum.most_bytes = std::max(sum.most_bytes, used.most_bytes);

@@ -46,7 +46,8 @@ struct CriticalPath {
   Breakdown parts{};  ///< they sum to the makespan
   std::uint64_t messages = 0;
   double window_bound = 0;          ///< the seconds of transfer that the TCP window limited, and no link
-  std::vector<CallTime> lines;      ///< a message counts for the call that sent it
+  std::vector<CallTime> calls;      ///< a message counts for the call that sent it
+  std::vector<CallTime> lines;      ///< likewise
   std::vector<Link> links;          ///< a message counts for the link of its route that held it back most
   std::vector<Computer> computers;  ///< the ranks that compute on it
   std::vector<PathPoint> trail;     ///< only for a report; thinned out in a long run
@@ -56,7 +57,7 @@ struct CriticalPath {
 struct TimeProfile {
   struct Algorithm {
     std::string call;
-    std::string line;
+    std::string line;  ///< empty if there are several
     std::string name;
     std::uint64_t count = 0;  ///< over all ranks
     std::size_t least_bytes = 0;

@@ -52,8 +52,9 @@ inline void add_calls(std::string& text, std::string_view heading, const std::ve
   text += heading;
   for (const CallTime& call : first_of(calls)) {
     if (call.parts.total() == 0) break;
+    const bool only_computes = call.parts[Part::compute] == call.parts.total();
     add_row(text, call.parts.total() / divisor, whole / divisor,
-            fmt::format("{} ({})", call.text(), mix_text(call.parts)));
+            only_computes ? call.text() : fmt::format("{} ({})", call.text(), mix_text(call.parts)));
   }
 }
 

@@ -70,7 +70,7 @@ class Ledger {
     *entry = {name, entry->count + 1, std::min(entry->least_bytes, bytes), std::max(entry->most_bytes, bytes)};
   }
 
-  void book(const Interval& interval) {
+  [[gnu::always_inline]] void book(const Interval& interval) {
     ranks_[interval.rank][interval.part] += interval.end - interval.begin;
     accounts_[interval.site].parts[interval.part] += interval.end - interval.begin;
     if (listener_ != nullptr) listener_->on_interval(interval);

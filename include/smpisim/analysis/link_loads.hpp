@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "smpisim/analysis/explanation.hpp"
@@ -21,6 +23,7 @@ struct Flight {
   HostId to = 0;
   LinkId narrowest = no_link;
   bool is_windowed = false;
+  bool reaches_best = false;  ///< whether it surely would need no more than `at_best`, were it alone
 };
 
 class LinkLoads {
@@ -39,6 +42,7 @@ class LinkLoads {
                   .from = transfer.send().owner->host().id(),
                   .to = transfer.destination->host().id(),
                   .is_windowed = terms.window_cap < terms.narrowest};
+    flight.reaches_best = !terms.varies && is_plain(network);
     for (const Hop& hop : network.route()) {
       const double bandwidth = network.bandwidth(*hop.spec);
       if (bandwidth <= terms.narrowest && flight.narrowest == no_link) flight.narrowest = hop.link;
@@ -89,15 +93,34 @@ class LinkLoads {
     return seconds - bound > machine_.precision() / 2 + machine_.now() * 1e-14;
   }
 
-  /// Cross-traffic alone can slow a transfer, and only its whole route tells. Few need this second look.
+  /// Whether no link is crossed twice and the way back has room for the cross-traffic. It may say no in error.
+  static bool is_plain(const Interconnect& network) {
+    std::uint64_t seen = 0;
+    bool repeats = false;
+    const auto cross = [&](const Hop& hop) {
+      const std::uint64_t bit = std::uint64_t{1} << (hop.link % 64);
+      repeats |= (std::exchange(seen, seen | bit) & bit) != 0;
+    };
+    for (const Hop& hop : network.route()) cross(hop);
+    for (const Hop& hop : network.return_route()) {
+      cross(hop);
+      if (network.bandwidth(*hop.spec) < network.terms().narrowest * NetworkParameters::cross_traffic_weight)
+        return false;
+    }
+    return !repeats;
+  }
+
   void find_contention(Step& step, const Flight& flight, std::size_t bytes) {
-    Interconnect& network = machine_.network();
-    network.quote(flight.from, flight.to, bytes);
-    const double alone = network.lone_duration(flight.begin + flight.latency);
+    double alone = flight.at_best;
+    if (!flight.reaches_best) {
+      machine_.network().quote(flight.from, flight.to, bytes);
+      alone = machine_.network().lone_duration(flight.begin + flight.latency);
+    }
     if (!is_beyond(step.second, alone)) return;
     step.second = alone;
+    machine_.platform().route(flight.from, flight.to, route_);
     double latest = 0;
-    for (const Hop& hop : network.route()) {
+    for (const Hop& hop : route_.hops()) {
       if (loads_[hop.link].drained_at <= latest) continue;
       latest = loads_[hop.link].drained_at;
       step.link = hop.link;
@@ -107,6 +130,7 @@ class LinkLoads {
   Machine& machine_;
   SparseArray<Load> loads_;
   std::vector<LinkId> used_;
+  Route route_;
 };
 
 }  // namespace smpisim::detail

@@ -163,11 +163,11 @@ inline std::string message_cost_text(const MessageCost& cost) {
   std::string text;
   auto out = std::back_inserter(text);
   for (const MessageCost::Item& item : cost.items) {
-    fmt::format_to(out, "  {:<17}{:>13.9f} s  {}\n", item.name, item.seconds, item.reason);
+    fmt::format_to(out, "  {:<17}{:>10}  {}\n", item.name, duration_text(item.seconds), item.reason);
   }
-  fmt::format_to(out, "  {:<17}{:>13.9f} s  until the receive returns\n\n", "total", cost.seconds);
-  fmt::format_to(out, "Protocol: {}, and the send returns after {}\n", cost.protocol,
-                 duration_text(cost.sender_seconds));
+  fmt::format_to(out, "  {:<17}{:>10}  until the receive returns; the send returns {}\n\nProtocol: {}\n", "total",
+                 duration_text(cost.seconds),
+                 cost.sender_seconds > 0 ? "after " + duration_text(cost.sender_seconds) : "at once", cost.protocol);
   if (!cost.route.empty()) fmt::format_to(out, "Route:\n  {}\n", fmt::join(cost.route, "\n  "));
   return text;
 }

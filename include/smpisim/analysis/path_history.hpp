@@ -71,8 +71,8 @@ class PathHistory {
   const Step& operator[](StepId id) const { return steps_[id]; }
   [[nodiscard]] std::size_t size() const { return steps_.size(); }
 
-  StepId add(const Step& step) {
-    steps_.push_back(step);
+  [[gnu::always_inline]] StepId add(const Step& step) {
+    steps_.emplace_back() = step;  // which lets the compiler build it in place
     return static_cast<StepId>(steps_.size() - 1);
   }
 
@@ -99,7 +99,7 @@ class PathHistory {
   Digest finish(StepId last) {
     chain_.clear();
     for (StepId id = last; id != 0; id = steps_[id].parent) chain_.push_back(id);
-    return fold();
+    return fold(SIZE_MAX);
   }
 
  private:
@@ -108,6 +108,9 @@ class PathHistory {
   static constexpr std::size_t subjects = 6;
   static constexpr std::size_t least_limit = 8192;
   static constexpr std::size_t least_folded = 16;
+  // How many weights of links and ranks all the digests keep between them, and how many each keeps at least.
+  static constexpr std::size_t all_named = 1U << 16U;
+  static constexpr std::size_t least_named = 16;
   // A step with one child is inside a chain. An anchor has several or is a root, and stays a step of its own.
   static constexpr StepId unreached = 0;
   static constexpr StepId inside = 1;
@@ -142,7 +145,7 @@ class PathHistory {
       for (auto link = chain_.rbegin(); link != chain_.rend(); ++link) parent = keep(steps_[*link], parent);
       return parent;
     }
-    digests_.push_back(fold());
+    digests_.push_back(fold(std::max(least_named, all_named / anchors_.size())));
     return keep({.link = static_cast<LinkId>(digests_.size() - 1), .kind = Step::Kind::digest}, parent);
   }
 
@@ -157,17 +160,31 @@ class PathHistory {
   }
 
   /// Of `chain_`, which has the latest step first.
-  Digest fold() {
+  Digest fold(std::size_t most_named) {
     Digest digest;
     for (auto id = chain_.rbegin(); id != chain_.rend(); ++id) {
       weigh(steps_[*id]);
       if (trail_points_ > 0) extend(digest.trail, steps_[*id]);
     }
     for (const Digest::Weight& weight : weights_) position(weight.subject, weight.index) = 0;
+    if (weights_.size() > most_named) forget_lightest(most_named);
     digest.weights = weights_;
     weights_.clear();
     if (digest.trail.size() > trail_points_) thin(digest.trail);
     return digest;
+  }
+
+  /// Were each of many separate paths to name every link and rank that it met, memory would be quadratic.
+  void forget_lightest(std::size_t most_named) {
+    const auto named = std::partition(weights_.begin(), weights_.end(), [](const Digest::Weight& weight) {
+      return weight.subject == Subject::site || weight.subject == Subject::window ||
+             weight.subject == Subject::messages;
+    });
+    if (static_cast<std::size_t>(weights_.end() - named) <= most_named) return;
+    const auto last = named + static_cast<std::ptrdiff_t>(most_named);
+    std::nth_element(named, last, weights_.end(),
+                     [](const auto& left, const auto& right) { return left.amount > right.amount; });
+    weights_.erase(last, weights_.end());
   }
 
   void weigh(const Step& step) {
@@ -197,7 +214,7 @@ class PathHistory {
     return positions_[static_cast<std::size_t>(subject) * stride_ + index];
   }
 
-  void add_weight(Subject subject, std::uint32_t index, double amount) {
+  [[gnu::always_inline]] void add_weight(Subject subject, std::uint32_t index, double amount) {
     if (amount == 0) return;
     std::uint32_t& at = position(subject, index);
     if (at == 0) [[unlikely]] {

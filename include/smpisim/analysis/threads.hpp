@@ -266,10 +266,13 @@ class Threads : public WaitObserver {
     book(id, Part::contention, alone_until, step.end);
   }
 
-  void book(ThreadId id, Part part, double begin, double end) {
+  [[gnu::always_inline]] void book(ThreadId id, Part part, double begin, double end) {
     if (end <= begin) return;
     if (id < ranks_) return ledger_.book({begin, end, id, threads_[id].site, part});
-    if (threads_[id].rank == no_rank) return;
+    if (threads_[id].rank != no_rank) book_for_task(id, part, begin, end);
+  }
+
+  [[gnu::noinline]] void book_for_task(ThreadId id, Part part, double begin, double end) {
     const double blocked_since = threads_[threads_[id].rank].since;
     Foreground& foreground = foregrounds_[id - ranks_];
     if (foreground.since != blocked_since) foreground = {blocked_since, {}};

@@ -51,8 +51,8 @@ inline Imbalance imbalance(const TimeProfile& profile) {
 namespace detail {
 
 inline std::string_view phrase_for(Part part) {
-  constexpr std::array phrases{"computation", "sleeping",           "waiting",        "latency",
-                               "bandwidth",   "network contention", "call overheads", "polling"};
+  constexpr std::array phrases{"computation", "sleeping",           "waiting",       "latency",
+                               "bandwidth",   "network contention", "call overhead", "polling"};
   return phrases[static_cast<std::size_t>(part)];
 }
 
@@ -69,30 +69,39 @@ inline std::string bound_sentence(const Explanation& run) {
   return text + '.';
 }
 
+/// The line that weighs most on a part, or the kind of call if no line stands out, as in a replayed trace.
+inline std::string source_of(const CriticalPath& path, Part part) {
+  const auto weight = [part](const CallTime& call) { return call.parts[part]; };
+  const CallTime& line = *std::ranges::max_element(path.lines, {}, weight);
+  const CallTime& source = part == Part::compute || weight(line) > path.parts[part] / 5
+                               ? line
+                               : *std::ranges::max_element(path.calls, {}, weight);
+  return fmt::format("{} comes from {}", share_text(weight(source), path.parts[part]), source.text());
+}
+
 inline std::string place_sentence(const Explanation& run) {
   const CriticalPath& path = run.path;
   const Part bound = path.parts.largest();
-  const auto heaviest =
-      std::ranges::max_element(path.lines, {}, [&](const CallTime& line) { return line.parts[bound]; });
-  const std::string place =
-      fmt::format("{} comes from {}", share_text(heaviest->parts[bound], path.parts[bound]), heaviest->text());
-  if (bound == Part::latency) {
-    return fmt::format("The path is a chain of {}, and of its latency {}.", count_text(path.messages, "message"),
-                       place);
+  const std::string text =
+      fmt::format("Of the {} on the path, {}", bound == Part::transfer ? "transfer time" : phrase_for(bound),
+                  source_of(path, bound));
+  if (bound == Part::compute && !path.computers.empty() && run.profile.ranks.size() > 1) {
+    const auto [rank, seconds] = path.computers.front();
+    return fmt::format("{}, and rank {} does {}.", text, rank, share_text(seconds, path.parts[bound]));
   }
-  if (bound == Part::polling) {
-    return fmt::format("Of that polling, {}; smpi/test and smpi/iprobe set what each poll costs.", place);
-  }
+  if (bound == Part::latency)
+    return fmt::format("{}; the path is a chain of {}.", text, count_text(path.messages, "message"));
+  if (bound == Part::polling) return text + "; smpi/test and smpi/iprobe set what each poll costs.";
   if (bound == Part::transfer && path.window_bound > path.parts[bound] / 2) {
-    return fmt::format("Of that transfer time, {}, and the TCP window (network/TCP-gamma) sets the rate.", place);
+    return text + ", and the TCP window (network/TCP-gamma) sets the rate.";
   }
   if ((bound == Part::transfer || bound == Part::contention) && !path.links.empty()) {
     const auto seconds = bound == Part::transfer ? &CriticalPath::Link::transfer : &CriticalPath::Link::contention;
     const CriticalPath::Link& link = *std::ranges::max_element(path.links, {}, seconds);
-    return fmt::format("Of that time, {}, and {} is spent on link {}.", place,
-                       share_text(link.*seconds, path.parts[bound]), link.name);
+    return fmt::format("{}, and {} is spent on link {}.", text, share_text(link.*seconds, path.parts[bound]),
+                       link.name);
   }
-  return fmt::format("Of that time, {}.", place);
+  return text + '.';
 }
 
 /// Empty if the ranks neither wait nor share cores to speak of.

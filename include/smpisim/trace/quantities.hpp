@@ -12,6 +12,7 @@ namespace smpisim {
 /// "12.35 ms".
 inline std::string duration_text(double seconds) {
   constexpr double rounds_up = 0.99995;  // to four digits
+  if (seconds < 0) return '-' + duration_text(-seconds);
   if (seconds >= 1000) return fmt::format("{:.1f} s", seconds);
   if (seconds >= rounds_up || seconds == 0) return fmt::format("{:.4g} s", seconds);
   if (seconds >= rounds_up * 1e-3) return fmt::format("{:.4g} ms", seconds * 1e3);

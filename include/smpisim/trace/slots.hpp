@@ -12,8 +12,8 @@ template <class Record>
 class Slots {
  public:
   /// A default-constructed record.
-  [[nodiscard]] std::uint32_t add() {
-    if (free_.empty()) {
+  [[nodiscard, gnu::always_inline]] std::uint32_t add() {
+    if (free_.empty()) [[unlikely]] {
       records_.emplace_back();
       return static_cast<std::uint32_t>(records_.size() - 1);
     }

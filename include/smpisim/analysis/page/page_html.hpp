@@ -135,7 +135,7 @@ label { font-size: 12.5px; white-space: nowrap; }
   <figure id="links-part">
     <div class="head"><h2>Busiest links</h2></div>
     <div id="links"></div>
-    <figcaption>Each strip spans the run, from idle to full bandwidth, as if each transfer kept an even rate.</figcaption>
+    <figcaption>From idle to full bandwidth, as if each transfer kept an even rate.</figcaption>
   </figure>
 </section>
 <section id="counters-part"><div class="head"><h2>Counters</h2></div><div class="columns" id="counters"></div></section>
