@@ -31,17 +31,17 @@ class LinkLoads {
   explicit LinkLoads(Machine& machine) : machine_{machine}, loads_{machine.platform().link_count()} {}
 
   /// Just after the network has started the transfer.
-  Flight begin(const Transfer& transfer) {
+  void begin(const Transfer& transfer, Flight& flight) {
     const Interconnect& network = machine_.network();
     const TransferTerms& terms = network.terms();
     // The bandwidth factor changes a flow's progress, not what it takes from its links.
     const double amount = terms.wire_bytes / terms.bandwidth_factor;
-    Flight flight{.begin = machine_.now(),
-                  .latency = terms.latency,
-                  .at_best = terms.varies ? -1 : amount / std::min(terms.narrowest, terms.window_cap),
-                  .from = transfer.send().owner->host().id(),
-                  .to = transfer.destination->host().id(),
-                  .is_windowed = terms.window_cap < terms.narrowest};
+    flight.begin = machine_.now();
+    flight.latency = terms.latency;
+    flight.at_best = terms.varies ? -1 : amount / std::min(terms.narrowest, terms.window_cap);
+    flight.from = transfer.send().owner->host().id();
+    flight.to = transfer.destination->host().id();
+    flight.is_windowed = terms.window_cap < terms.narrowest;
     flight.reaches_best = !terms.varies && is_plain(network);
     for (const Hop& hop : network.route()) {
       const double bandwidth = network.bandwidth(*hop.spec);
@@ -54,20 +54,18 @@ class LinkLoads {
       load.busy += seconds;
       load.drained_at = std::max(load.drained_at, flight.begin + flight.latency) + seconds;
     }
-    return flight;
   }
 
-  /// The step of a transfer that ends now, without its parent, rank and site.
-  Step end(const Flight& flight, std::size_t bytes) {
+  /// Fills in the step of a transfer that ends now.
+  void end(const Flight& flight, std::size_t bytes, Step& step) {
     const double duration = machine_.now() - flight.begin;
-    Step step{.begin = flight.begin,
-              .end = machine_.now(),
-              .first = std::min(flight.latency, duration),
-              .link = flight.narrowest,
-              .kind = flight.is_windowed ? Step::Kind::windowed_message : Step::Kind::message};
+    step.begin = flight.begin;
+    step.end = machine_.now();
+    step.link = flight.narrowest;
+    step.kind = flight.is_windowed ? Step::Kind::windowed_message : Step::Kind::message;
+    step.first = std::min(flight.latency, duration);
     step.second = duration - step.first;
     if (is_beyond(step.second, flight.at_best)) find_contention(step, flight, bytes);
-    return step;
   }
 
   [[nodiscard]] std::vector<TimeProfile::Link> busiest(std::size_t count) {

@@ -71,9 +71,13 @@ class PathHistory {
   const Step& operator[](StepId id) const { return steps_[id]; }
   [[nodiscard]] std::size_t size() const { return steps_.size(); }
 
-  [[gnu::always_inline]] StepId add(const Step& step) {
-    steps_.emplace_back() = step;  // which lets the compiler build it in place
-    return static_cast<StepId>(steps_.size() - 1);
+  /// Makes `head` a new step that follows it, for the caller to fill in. Copying one in would stall on its small fields.
+  [[gnu::always_inline]] Step& extend(StepId& head, RankId rank, SiteId site) {
+    Step& step = steps_.emplace_back();
+    step.parent = std::exchange(head, static_cast<StepId>(steps_.size() - 1));
+    step.rank = rank;
+    step.site = site;
+    return step;
   }
 
   [[nodiscard]] bool wants_collection() const { return steps_.size() >= limit_; }
@@ -164,7 +168,7 @@ class PathHistory {
     Digest digest;
     for (auto id = chain_.rbegin(); id != chain_.rend(); ++id) {
       weigh(steps_[*id]);
-      if (trail_points_ > 0) extend(digest.trail, steps_[*id]);
+      if (trail_points_ > 0) add_to_trail(digest.trail, steps_[*id]);
     }
     for (const Digest::Weight& weight : weights_) position(weight.subject, weight.index) = 0;
     if (weights_.size() > most_named) forget_lightest(most_named);
@@ -188,7 +192,7 @@ class PathHistory {
   }
 
   void weigh(const Step& step) {
-    const auto add_part = [&](Part part, double seconds) {
+    const auto add_part = [&](Part part, double seconds) __attribute__((always_inline)) {
       add_weight(Subject::site, static_cast<std::uint32_t>(step.site * all_parts.size() + std::size_t(part)), seconds);
     };
     if (step.kind == Step::Kind::digest) {
@@ -224,7 +228,7 @@ class PathHistory {
     weights_[at - 1].amount += amount;
   }
 
-  void extend(std::vector<PathPoint>& trail, const Step& step) {
+  void add_to_trail(std::vector<PathPoint>& trail, const Step& step) {
     if (step.kind == Step::Kind::digest) {
       std::vector<PathPoint>& earlier = digests_[step.link].trail;
       if (trail.empty()) return trail.swap(earlier);

@@ -119,13 +119,11 @@ class Threads : public WaitObserver {
   /// Appends a step of the thread's own, from `begin` until now.
   void extend(Thread& thread, double begin, Part part, double overhead = 0) {
     if (begin >= world_.now() && overhead == 0) return;
-    thread.head = history_.add({.begin = begin,
-                                .end = world_.now(),
-                                .first = overhead,
-                                .parent = thread.head,
-                                .rank = thread.rank,
-                                .site = thread.site,
-                                .part = part});
+    Step& step = history_.extend(thread.head, thread.rank, thread.site);
+    step.begin = begin;
+    step.end = world_.now();
+    step.first = overhead;
+    step.part = part;
   }
 
   /// After a run that failed, books what the blocked ranks were doing until `end`.

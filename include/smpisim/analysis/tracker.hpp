@@ -116,16 +116,14 @@ class Tracker final : public Findings, public Threads {
     Message& message = messages_[transfer.send().serial];
     message.head = thread.head;
     message.starter = thread.rank;
-    message.flight = links.begin(transfer);
+    links.begin(transfer, message.flight);
   }
 
   void end_transfer(Transfer& transfer) {
     Message& message = messages_[transfer.send().serial];
-    Step step = links.end(message.flight, transfer.bytes);
-    step.parent = message.head;
-    step.rank = message.starter;
-    step.site = message.site;
-    note_arrival(message.head = history.add(step));
+    Step& step = history.extend(message.head, message.starter, message.site);
+    links.end(message.flight, transfer.bytes, step);
+    note_arrival(message.head);
     if (listener_ != nullptr) listener_->on_arrival(transfer, step, message.flight.from, message.flight.to);
     if (transfer.holders == 1 && (transfer.is_matched || transfer.is_cancelled)) forget(transfer);
   }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 namespace smpisim::detail {
@@ -22,9 +23,9 @@ class Slots {
     return slot;
   }
 
-  void free(std::uint32_t slot) {
-    records_[slot] = Record{};
-    free_.push_back(slot);
+  [[gnu::always_inline]] void free(std::uint32_t slot) {
+    std::construct_at(&records_[slot]);
+    free_.emplace_back(slot);
   }
 
   Record& operator[](std::uint32_t slot) { return records_[slot]; }
