@@ -23,8 +23,9 @@ python_test(
     src = "commands_test.py",
     data = [
         "browser.py",
-        "stencil.c",
+        "unsafe.c",
         "//examples:sources",
+        "//tests/trace:traced_programs",
     ],
     installed = "//tools:prefix",
 )

@@ -1,6 +1,7 @@
 """--explain, --report, the trace flags and `smpisim explain`, from the installed command; the report in a browser."""
 
 import json
+import os
 import re
 import subprocess
 import tempfile
@@ -18,8 +19,8 @@ UNTIMED = "--cfg=smpi/simulate-computation:no"
 
 
 def setUpModule():
-    source = Path("tests/analysis/stencil.c").resolve()
-    subprocess.run(["smpisim-cc", "-g", source, "-o", HERE / "stencil"], check=True)
+    for source in (Path("examples/stencil.c"), Path("tests/analysis/unsafe.c")):
+        subprocess.run(["smpisim-cc", source, "-o", HERE / source.stem], check=True)
     (HERE / "wire.xml").write_text(WIRE.format("wire"))
     (HERE / "hostile.xml").write_text(WIRE.format(HOSTILE.replace("<", "&lt;")))
 
@@ -65,9 +66,9 @@ class Explain(unittest.TestCase):
         self.assertNotIn("buffered", result.stderr)
 
     def test_it_warns_of_sends_that_rely_on_buffering(self):
-        warning = smpisim("run", "-np", "2", "--explain", "./stencil", "unsafe").stderr
-        self.assertRegex(warning, r"only because its sends were buffered.*send at stencil\.c:\d+ \(800 bytes to rank 1")
-        smpisim("run", "-np", "2", re.findall(r"--cfg=\S+", warning)[-1], "./stencil", "unsafe", status=3)
+        warning = smpisim("run", "-np", "2", "--explain", "./unsafe").stderr
+        self.assertRegex(warning, r"only because its sends were buffered.*send at unsafe\.c:9 \(800 bytes to rank 1")
+        smpisim("run", "-np", "2", re.findall(r"--cfg=\S+", warning)[-1], "./unsafe", status=3)
 
     def test_one_message_is_itemised(self):
         words = ["explain", "-platform", "wire.xml", "--from", "a", "--to", "b", "--size", "100MB"]
@@ -87,7 +88,7 @@ class Explain(unittest.TestCase):
 class Outputs(unittest.TestCase):
     def test_an_unwritable_one_is_reported_before_the_run_and_a_full_disk_is_an_error(self):
         for flags in (["--report"], ["-trace", "-trace-file"], ["-trace-chrome", "-trace-file"]):
-            early = smpisim("run", "-np", "2", *flags, "missing/out", "./stencil", "abort", status=2)
+            early = smpisim("run", "-np", "2", *flags, "missing/out", "./unsafe", "abort", status=2)
             self.assertIn("cannot write 'missing/out'", early.stderr)
             self.assertIn("No space left", smpisim("run", "-np", "2", *flags, "/dev/full", "./stencil", status=2).stderr)
         same = smpisim("run", "--json", "out", "--report", "./out", "-np", "2", "./stencil", status=2)
@@ -95,13 +96,14 @@ class Outputs(unittest.TestCase):
 
     def test_a_deadlock_and_an_abort_leave_valid_traces(self):
         every = [f"--cfg={name}:yes" for name in ("tracing/smpi/computing", "smpi/trace-call-location")]
-        for argument, status in (("unsafe", 3), ("abort", 7)):
+        for arguments, status in (([], 3), (["abort"], 7)):
             threshold = f"--cfg=smpi/send-is-detached-thresh:{0 if status == 3 else 1000}"
             for flag, name in (("-trace", "smpi_simgrid.trace"), ("-trace-chrome", "smpi_simgrid.json")):
                 (HERE / name).unlink(missing_ok=True)
-                smpisim("run", "-np", "2", flag, "-trace-resource", *every, threshold, "./stencil", argument, status=status)
+                smpisim("run", "-np", "2", flag, "-trace-resource", *every, threshold, "./unsafe", *arguments,
+                        status=status)
             dump = subprocess.run(["pj_dump", "-u", HERE / "smpi_simgrid.trace"], capture_output=True, check=True)
-            self.assertRegex(dump.stdout.decode(), r"PMPI_Send, \"?stencil\.c")
+            self.assertRegex(dump.stdout.decode(), r"PMPI_Send, \"?unsafe\.c")
             self.assertIn("MPI_Send", json.dumps(json.loads((HERE / "smpi_simgrid.json").read_text())))
 
     def test_a_comment_file_stays_a_comment(self):
@@ -183,6 +185,13 @@ class Page(unittest.TestCase):
             self.assertIn("compute", self.hover("#timeline", 0.06, 0.5))
             self.operate_timeline()
             self.assertEqual(self.browser.problems(), [])
+
+    def test_counters_are_drawn(self):
+        driver = os.environ.get("TRACED_PROGRAMS", "tests/trace/traced_programs")
+        subprocess.run([driver, "every_family", HERE / "counted.html", ""], check=True)
+        self.browser.open(HERE / "counted.html")
+        self.assertRegex(self.browser.text("#counters"), r"PAPI_FP_OPS\s+6,000 in all")
+        self.assertEqual(self.hover("#counters canvas", 0.9, 0.5), "rank 2\n3,000")
 
     def test_names_stay_text(self):
         trace = ring_trace("<b>ring&amp;.txt", 2, 1)

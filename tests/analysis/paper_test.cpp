@@ -232,7 +232,7 @@ TEST_CASE("a measured burst counts for the call that ends it") {
     co_await self.world().barrier({"a.c", 12});
   });
   sim.run();
-  CHECK(analysis.explanation().path.lines.front().text() == "code before the call at a.c:12");
+  CHECK(analysis.explanation().path.lines.front().text() == "code before a.c:12");
   check_parts(analysis.explanation().path.parts, {{compute, 3}});
 }
 

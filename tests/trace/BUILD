@@ -33,6 +33,7 @@ cc_binary(
         "-O0",
         "-U_FORTIFY_SOURCE",
     ],
+    visibility = ["//tests/analysis:__pkg__"],
     deps = [
         "//:papi",
         "//:smpisim",
@@ -47,4 +48,5 @@ python_test(
         ":traced_programs",
         "//examples:sources",
     ],
+    installed = "//tools:prefix",
 )

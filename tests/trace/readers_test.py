@@ -52,12 +52,22 @@ def traces(program, option_lists):
                     yield options, text
 
 
+def traces_of_c_program(source, option_lists):
+    with tempfile.TemporaryDirectory() as folder:
+        program, trace = Path(folder, "program"), Path(folder, "trace")
+        subprocess.run(["smpisim-cc", source, "-o", program, "-lm"], check=True)
+        for options in option_lists:
+            flags = ["-np", "3", "-trace", "-trace-file", trace, *(f"--cfg={option}" for option in options)]
+            subprocess.run(["smpisim", "run", *flags, program], check=True, capture_output=True)
+            yield options, trace.read_bytes()
+
+
 def pj_dump(text):
     return subprocess.run(["pj_dump"], input=text, capture_output=True)
 
 
 class Paje(unittest.TestCase):
-    def check_all(self, program, option_lists):
+    def check_all(self, program, option_lists, write=traces):
         def complaint(trace):
             options, text = trace
             result = pj_dump(text)
@@ -67,7 +77,7 @@ class Paje(unittest.TestCase):
             return None if result.stdout.count(b"\nLink, ") == drawn else f"{program} {options}: not {drawn} links"
 
         with ThreadPoolExecutor(2) as pool:
-            self.assertEqual([text for text in pool.map(complaint, traces(program, option_lists)) if text][:3], [])
+            self.assertEqual([text for text in pool.map(complaint, write(program, option_lists)) if text][:3], [])
 
     def test_every_family_of_calls_under_every_combination_of_all_options(self):
         self.check_all("every_family", subsets(EVENT_OPTIONS + PLATFORM_OPTIONS))
@@ -78,6 +88,9 @@ class Paje(unittest.TestCase):
         for program in EXAMPLES + ["loose_ends"]:
             with self.subTest(program):
                 self.check_all(program, subsets(EVENT_OPTIONS) + declarations)
+        for source in Path("examples").glob("*.c"):
+            with self.subTest(source.name):
+                self.check_all(source, subsets(EVENT_OPTIONS) + declarations, traces_of_c_program)
 
     def test_the_reader_refuses_a_message_without_an_end(self):
         [(_, text)] = traces("every_family", [[]])

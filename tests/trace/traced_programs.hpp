@@ -1,5 +1,6 @@
 // Usage: traced_programs PROGRAM [FILE OPTIONS]...
 // Runs an example, or one of the programs here, once, and writes a trace for each list of options (joined by commas).
+// A file whose name ends in .html gets a report.
 #pragma once
 
 #include <cstdio>
@@ -10,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "smpisim/analysis/html_report.hpp"
 #include "smpisim/platform/builder.hpp"
 #include "smpisim/trace/chrome.hpp"
 #include "smpisim/trace/paje.hpp"
@@ -24,7 +26,9 @@ inline void attach_writers(smpisim::SimulationBase& sim, std::vector<std::unique
   static bool is_first = true;
   if (!std::exchange(is_first, false) && sim.world().endpoint_count() > 8) return;
   for (const auto& [path, options] : outputs) {
-    if (options.format == smpisim::TracingConfig::Format::chrome) {
+    if (path.ends_with(".html")) {
+      writers.push_back(std::make_unique<smpisim::HtmlReport>(path));
+    } else if (options.format == smpisim::TracingConfig::Format::chrome) {
       writers.push_back(std::make_unique<smpisim::ChromeWriter>(path, options));
     } else {
       writers.push_back(std::make_unique<smpisim::PajeWriter>(path, options));
@@ -60,7 +64,10 @@ using namespace smpisim;
 
 inline int every_family() {
   TracedSimulation sim{make_platform(Crossbar{.hosts = 2}), {}, MockCounters{"PAPI_FP_OPS"}};
-  sim.launch(3, [](Rank& self) { return mixed::program(self, {.seed = 1, .rounds = mixed::kinds}); });
+  sim.launch(3, [&](Rank& self) {
+    sim.counters().add("PAPI_FP_OPS", 1000 * (self.id() + 1));
+    return mixed::program(self, {.seed = 1, .rounds = mixed::kinds});
+  });
   sim.run();
   return 0;
 }

@@ -88,6 +88,7 @@ inline CriticalPath conclude_path(const World& world, Digest digest, std::vector
   path.calls = merged(sites, false);
   path.lines = merged(sites, true);
   path.trail = std::move(digest.trail);
+  path.sampled_every = digest.sampled_every;
   return path;
 }
 

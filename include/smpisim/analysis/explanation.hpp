@@ -15,8 +15,13 @@ namespace smpisim {
 
 /// The time of one kind of call, on one line or on all.
 struct CallTime {
-  /// "recv at halo.c:42", or "code before recv at halo.c:42".
-  [[nodiscard]] std::string text() const { return line.empty() ? call : call + " at " + line; }
+  /// Stands for the measured code that a call ends.
+  static constexpr const char* code_before = "code before";
+
+  /// "recv at halo.c:42", or "code before halo.c:42".
+  [[nodiscard]] std::string text() const {
+    return line.empty() ? call : call + (call == code_before ? " " : " at ") + line;
+  }
 
   std::string call;
   std::string line;  ///< empty if it is not known
@@ -50,7 +55,8 @@ struct CriticalPath {
   std::vector<CallTime> lines;      ///< likewise
   std::vector<Link> links;          ///< a message counts for the link of its route that held it back most
   std::vector<Computer> computers;  ///< the ranks that compute on it
-  std::vector<PathPoint> trail;     ///< only for a report; thinned out in a long run
+  std::vector<PathPoint> trail;     ///< only for a report
+  double sampled_every = 0;         ///< seconds, if the trail of a long run is only a sample
 };
 
 /// Where all ranks spent their time. Each list but `ranks` has the heaviest first.

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "smpisim/analysis/call_traits.hpp"
 #include "smpisim/analysis/parts.hpp"
 #include "smpisim/p2p/transfer.hpp"
 #include "smpisim/trace/sites.hpp"
@@ -42,10 +43,11 @@ class Ledger {
     std::size_t most_bytes;
   };
   struct Account {
-    Breakdown parts;
+    CallTraits traits;
+    Breakdown parts{};
     std::uint64_t count = 0;
     std::uint64_t bytes = 0;
-    std::vector<Algorithm> algorithms;
+    std::vector<Algorithm> algorithms{};
   };
 
   Ledger(RankId ranks, ActivityListener* listener) : ranks_(ranks), listener_{listener} {}
@@ -53,7 +55,7 @@ class Ledger {
   SiteId site(const CallType& type, Location where) {
     const SiteId id = sites_.find(&type, where);
     if (id == accounts_.size()) [[unlikely]] {
-      accounts_.emplace_back();
+      open_account(type);
     }
     return id;
   }
@@ -89,6 +91,8 @@ class Ledger {
   [[nodiscard]] std::vector<Breakdown>& ranks() { return ranks_; }
 
  private:
+  [[gnu::noinline]] void open_account(const CallType& type) { accounts_.push_back({CallTraits{type}}); }
+
   SiteTable sites_;
   std::vector<Account> accounts_;
   std::vector<Breakdown> ranks_;

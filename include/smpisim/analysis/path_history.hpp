@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <random>
 #include <utility>
 #include <vector>
 
@@ -56,6 +57,7 @@ struct Digest {
 
   std::vector<Weight> weights;
   std::vector<PathPoint> trail;
+  double sampled_every = 0;
 };
 
 class PathHistory {
@@ -71,7 +73,8 @@ class PathHistory {
   const Step& operator[](StepId id) const { return steps_[id]; }
   [[nodiscard]] std::size_t size() const { return steps_.size(); }
 
-  /// Makes `head` a new step that follows it, for the caller to fill in. Copying one in would stall on its small fields.
+  /// Makes `head` a new step that follows it, for the caller to fill in. Copying one in would stall on its small
+  /// fields.
   [[gnu::always_inline]] Step& extend(StepId& head, RankId rank, SiteId site) {
     Step& step = steps_.emplace_back();
     step.parent = std::exchange(head, static_cast<StepId>(steps_.size() - 1));
@@ -168,13 +171,13 @@ class PathHistory {
     Digest digest;
     for (auto id = chain_.rbegin(); id != chain_.rend(); ++id) {
       weigh(steps_[*id]);
-      if (trail_points_ > 0) add_to_trail(digest.trail, steps_[*id]);
+      if (trail_points_ > 0) add_to_trail(digest, steps_[*id]);
     }
     for (const Digest::Weight& weight : weights_) position(weight.subject, weight.index) = 0;
     if (weights_.size() > most_named) forget_lightest(most_named);
     digest.weights = weights_;
     weights_.clear();
-    if (digest.trail.size() > trail_points_) thin(digest.trail);
+    if (digest.trail.size() > trail_points_) thin(digest);
     return digest;
   }
 
@@ -228,8 +231,10 @@ class PathHistory {
     weights_[at - 1].amount += amount;
   }
 
-  void add_to_trail(std::vector<PathPoint>& trail, const Step& step) {
+  void add_to_trail(Digest& digest, const Step& step) {
+    std::vector<PathPoint>& trail = digest.trail;
     if (step.kind == Step::Kind::digest) {
+      digest.sampled_every = std::max(digest.sampled_every, digests_[step.link].sampled_every);
       std::vector<PathPoint>& earlier = digests_[step.link].trail;
       if (trail.empty()) return trail.swap(earlier);
       trail.insert(trail.end(), earlier.begin(), earlier.end());
@@ -246,15 +251,24 @@ class PathHistory {
     trail.push_back(point);
   }
 
-  /// Keeps both ends of every long leg, so that a long stay on one rank remains one.
-  void thin(std::vector<PathPoint>& trail) const {
-    const double gap = (trail.back().time - trail.front().time) * 4 / static_cast<double>(trail_points_);
+  /// Keeps both ends of every long leg, and a point from each slot of time. Which one varies, or a path that goes round
+  /// and round might always be caught on the same rank.
+  void thin(Digest& digest) const {
+    std::vector<PathPoint>& trail = digest.trail;
+    const double slot = (trail.back().time - trail.front().time) * 4 / static_cast<double>(trail_points_);
+    std::minstd_rand random;
     std::size_t kept = 1;
-    for (std::size_t i = 1; i < trail.size(); ++i) {
-      const bool opens_leg = i + 1 == trail.size() || trail[i + 1].time - trail[i].time > gap;
-      if (opens_leg || trail[i].time - trail[kept - 1].time > gap) trail[kept++] = trail[i];
+    for (std::size_t first = 1, end = 2; first < trail.size(); first = end++) {
+      while (end < trail.size() && trail[end].time - trail[first].time <= slot) ++end;
+      const bool follows_long_leg = trail[first].time - trail[first - 1].time > slot;
+      const bool opens_long_leg = end == trail.size() || trail[end].time - trail[end - 1].time > slot;
+      const PathPoint last = trail[end - 1];
+      const std::size_t chosen = follows_long_leg ? first : first + random() % (end - first);
+      trail[kept++] = trail[chosen];
+      if (opens_long_leg && chosen != end - 1) trail[kept++] = last;
     }
     trail.resize(kept);
+    digest.sampled_every = slot;
   }
 
   std::size_t trail_points_;

@@ -81,6 +81,7 @@ class ReportData {
     std::vector<std::int64_t> trail;
     for (const PathPoint& point : run_.path.trail) trail.insert(trail.end(), {ticks(point.time), point.rank});
     path["trail"] = trail;
+    path["sampledEvery"] = run_.path.sampled_every;
     return path;
   }
 

@@ -15,7 +15,7 @@
 namespace smpisim::detail {
 
 /// A measured burst, known by the call that ends it.
-inline constexpr CallType code_before_call{"code before the call", CallFamily::local};
+inline constexpr CallType code_before_call{CallTime::code_before, CallFamily::local};
 
 /// The records of a Tracker, which must exist before its Threads.
 struct Findings {
@@ -46,14 +46,11 @@ class Tracker final : public Findings, public Threads {
     if (call.depth++ > 0) return;
     Thread& thread = (*this)[rank];
     const CallFamily family = info.type->family;
-    const bool is_wait = info.is(calls::wait) || info.is(calls::wait_all);
-    const bool is_test = family == CallFamily::completion && !is_wait && !info.is(calls::wait_any);
     thread.site = ledger.site(*info.type, info.where);
     thread.caused_at = world_.now();
-    thread.delay_part = is_test || family == CallFamily::probe           ? Part::polling
-                        : info.is(calls::sleep) || info.is(calls::block) ? Part::sleep
-                                                                         : Part::overhead;
-    call.needs_all = is_wait || family != CallFamily::completion;
+    const CallTraits& traits = ledger.accounts()[thread.site].traits;
+    thread.delay_part = traits.delay_part;
+    call.needs_all = traits.needs_all;
     ledger.count(thread.site, info.bytes);
     if (family == CallFamily::collective && info.details != nullptr) {
       ledger.count_algorithm(thread.site, static_cast<const CollectiveArguments*>(info.details)->algorithm, info.bytes);
@@ -168,7 +165,7 @@ class Tracker final : public Findings, public Threads {
     double alone = 0;     ///< what the computation under way would take on a core of its own
     double fees = 0;      ///< of the requests that this test has completed
     std::uint16_t depth = 0;
-    bool needs_all = false;  ///< whether the call could not have returned without each request that it completes
+    bool needs_all = false;
     bool has_completed = false;
   };
 

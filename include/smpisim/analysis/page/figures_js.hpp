@@ -119,7 +119,7 @@ function shade(fraction) {
 
 function drawScale(pen, left, top, height, labels) {
   for (let y = 0; y < height; ++y) {
-    pen.fillStyle = shade(labels[0] === labels[1] ? 0.75 : 1 - y / height);
+    pen.fillStyle = shade(1 - y / height);
     pen.fillRect(left, top + y, 10, 1.5);
   }
   write(pen, labels[1], left + 15, top + 6, 'left');
@@ -134,11 +134,11 @@ function showTraffic() {
     side = clamp(canvas.clientWidth - LEFT - RIGHT, 100, 400);
     const [pen] = surface(canvas, TOP + side + 38);
     const values = [...cells.values()].map(cell => cell[measure]).filter(Boolean);
-    const high = most(values), low = values.reduce((a, b) => Math.min(a, b), high);
+    const high = most(values), low = values.reduce((a, b) => Math.min(a, b), high / 10);
     const edge = group => Math.round(side * group / groupCount * devicePixelRatio) / devicePixelRatio;
     for (const [cell, {[measure]: value}] of cells) {
       const from = Math.floor(cell / groupCount), to = cell % groupCount;
-      pen.fillStyle = !value ? RULE : shade(high > low ? Math.log(value / low) / Math.log(high / low) : 0.75);
+      pen.fillStyle = !value ? RULE : shade(Math.log(value / low) / Math.log(high / low));
       pen.fillRect(LEFT + edge(to), TOP + edge(from), Math.max(edge(to + 1) - edge(to), 1), Math.max(edge(from + 1) - edge(from), 1));
     }
     pen.strokeStyle = RULE;

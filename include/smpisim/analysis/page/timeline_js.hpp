@@ -191,19 +191,25 @@ class Timeline {
     pen.stroke();
   }
 
+  // A leg for every few pixels would hide the rows, and a sampled path skips ranks: both are drawn as dots.
   drawPath(pen) {
-    const trail = run.path.trail;
-    let legs = 0;
+    const {trail, sampledEvery} = run.path, dots = [];
+    const at = i => [this.xOfTicks(trail[i]), this.y(trail[i + 1])];
+    for (let i = 0; i < trail.length; i += 2) {
+      const [x, y] = at(i);
+      if (x >= Timeline.LEFT && x <= Timeline.LEFT + this.width) dots.push([x, y]);
+    }
+    const isDense = dots.length > this.width / 2;
     pen.beginPath();
     for (let i = 2; i < trail.length; i += 2) {
-      const x0 = this.xOfTicks(trail[i - 2]), x1 = this.xOfTicks(trail[i]);
-      legs += x1 >= Timeline.LEFT && x0 <= Timeline.LEFT + this.width;
-      this.segment(pen, x0, this.y(trail[i - 1]), x1, this.y(trail[i + 1]));
+      const [x0, y0] = at(i - 2), [x1, y1] = at(i);
+      const isExact = (trail[i] - trail[i - 2]) * run.makespan / run.ticks >= 4 * sampledEvery;
+      if (isExact && (!isDense || x1 - x0 > 4)) this.segment(pen, x0, y0, x1, y1);
     }
-    // A path with a leg for every few pixels would hide the rows under it.
-    const strokes = legs < this.width / 4 ? [['#ffffffc0', 4], [INK, 1.8]] : [['#1b1f2490', 0.5]];
     pen.lineCap = 'round';
-    for ([pen.strokeStyle, pen.lineWidth] of strokes) pen.stroke();
+    for ([pen.strokeStyle, pen.lineWidth] of [['#ffffffc0', 4], [INK, 1.8]]) pen.stroke();
+    pen.fillStyle = INK;
+    if (isDense || sampledEvery) dots.forEach(([x, y]) => pen.fillRect(x - 0.9, y - 0.9, 1.8, 1.8));
   }
 
   describeView() {
@@ -213,7 +219,7 @@ class Timeline {
     $('view').textContent =
       `From ${duration(this.from, count)} to ${duration(this.to, count)}, ${ranksText(low, high - low)}` +
       (run.timeline.bins ? `, averaged over ${group}steps of ${duration(run.timeline.width, 3)}.` : '.') +
-      ($('show-path').checked ? ' The black line is the critical path.' : '');
+      ($('show-path').checked ? ` The critical path is in black${run.path.sampledEvery ? ', sampled' : ''}.` : '');
   }
 
   describe(x, y) {

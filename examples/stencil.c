@@ -1,8 +1,7 @@
-/* A stencil on a ring of ranks, with a hot spot that drifts. With an argument, its sends rely on buffering. */
+/* A stencil on a ring of ranks, with a hot spot of work that drifts: something for --explain and --report to show. */
 #include <mpi.h>
-#include <stdlib.h>
 
-enum { steps = 8, border = 60000, unsafe_border = 100 };
+enum { steps = 8, border = 60000 };
 
 int main(int argc, char** argv) {
   int rank, size;
@@ -10,16 +9,11 @@ int main(int argc, char** argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   const int left = (rank + size - 1) % size, right = (rank + 1) % size;
-  double* cells = calloc(4 * border, sizeof(double));
-  if (argc > 1) {
-    MPI_Send(cells, unsafe_border, MPI_DOUBLE, right, 3, MPI_COMM_WORLD);
-    if (argv[1][0] == 'a') MPI_Abort(MPI_COMM_WORLD, 7);
-    MPI_Recv(cells, unsafe_border, MPI_DOUBLE, left, 3, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-  }
+  double* cells = SMPI_SHARED_MALLOC(4 * border * sizeof(double)); /* the values do not matter */
   for (int step = 0; step < steps; ++step) {
     MPI_Request requests[4];
-    const int distance = abs(rank - (2 + step * size / 11) % size);
-    smpi_execute_flops(1e6 * (1 + 1.5 / (1 + distance * distance)));
+    const int distance = rank - (2 + step * size / 11) % size;
+    smpi_execute_flops(2e6 * (1 + 6.0 / (4 + distance * distance)));
     MPI_Irecv(cells, border, MPI_DOUBLE, left, 0, MPI_COMM_WORLD, &requests[0]);
     MPI_Irecv(cells + border, border, MPI_DOUBLE, right, 1, MPI_COMM_WORLD, &requests[1]);
     MPI_Isend(cells + 2 * border, border, MPI_DOUBLE, right, 0, MPI_COMM_WORLD, &requests[2]);
@@ -27,7 +21,7 @@ int main(int argc, char** argv) {
     MPI_Waitall(4, requests, MPI_STATUSES_IGNORE);
     if (step % 4 == 3) MPI_Allreduce(MPI_IN_PLACE, cells, 1000, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
   }
-  free(cells);
+  SMPI_SHARED_FREE(cells);
   MPI_Finalize();
   return 0;
 }
