@@ -182,6 +182,7 @@ TEST_CASE("the path goes through the holder of a lock") {
       co_await window.lock(LockType::exclusive, 0);
       co_await self.compute(self.id() == 1 ? 7 : 3);
       co_await window.put(memory, {0});
+      co_await window.flush(0);
       co_await window.unlock(0);
     };
   };
