@@ -156,6 +156,18 @@ static void windows_own_or_attach_memory(void) {
   EXPECT(queried == own && size == 8 && unit == 4 && strcmp(value, "true") == 0);
   OK(MPI_Win_free(&win));
 
+  OK(MPI_Info_set(info, "alloc_shared_noncontig", "true"));
+  OK(MPI_Win_allocate_shared(0, 4, info, MPI_COMM_SELF, &own, &win));
+  OK(MPI_Win_shared_query(win, 0, &size, &unit, &queried));
+  EXPECT(size == 0 && queried == NULL);
+  OK(MPI_Win_free(&win));
+
+  for (int again = 0; again < 2; ++again) {
+    OK(MPI_Alloc_mem(64, MPI_INFO_NULL, &own));
+    EXPECT(own[9]++ == 0);
+    OK(MPI_Free_mem(own));
+  }
+
   OK(MPI_Win_create_dynamic(MPI_INFO_NULL, WORLD, &win));
   OK(MPI_Win_attach(win, &cell, sizeof cell));
   OK(MPI_Get_address(&cell, &address));

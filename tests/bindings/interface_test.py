@@ -21,7 +21,8 @@ UNSIMULATED = declared("UNSIMULATED")
 
 class Interface(RunTest):
     def test_the_manual_lists_each_function_once_and_on_the_right_side(self):
-        sections = dict(re.findall(r"^## (.*?)\n(.*?)(?=^## |\Z)", Path("docs/mpi-functions.md").read_text(), re.M | re.S))
+        page = Path("docs/mpi-functions.md").read_text()
+        sections = dict(re.findall(r"^## (.*?)\n(.*?)(?=^## |\Z)", page, re.MULTILINE | re.DOTALL))
         for title, functions in ("Simulated", SIMULATED), ("Not simulated", UNSIMULATED):
             rows = "".join(re.findall(r"^\|.*", sections[title], re.MULTILINE))
             self.assertEqual(sorted("MPI_" + name for name in re.findall(r"`(\w+)`", rows)), sorted(functions))
@@ -66,7 +67,8 @@ class Mistakes(RunTest):
     def test_errors_can_be_returned_from_the_start_but_a_file_still_ends_the_run(self):
         returning = ["--cfg=smpi/errors-are-fatal:no", build(MISTAKES)]
         self.assertEqual(self.simulate(2, *returning, "count").stdout, "returned 2\n")
-        self.assertRegex(self.simulate(2, *returning, "file", status=2).stderr, r"MPI_File_open \(.*\) is not simulated")
+        stopped = self.simulate(2, *returning, "file", status=2)
+        self.assertRegex(stopped.stderr, r"MPI_File_open \(.*\) is not simulated")
 
 
 if __name__ == "__main__":

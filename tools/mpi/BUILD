@@ -41,6 +41,7 @@ UNITS = {
         "completion.cpp",
         "environment.cpp",
         "point_to_point.cpp",
+        "requests.cpp",
     ],
 }
 

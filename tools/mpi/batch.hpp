@@ -34,6 +34,10 @@ class Row {
   std::span<T> values_;
 };
 
+inline MpiError callback_error(int code) {
+  return {code, concat("a callback of a generalized request returned ", code)};
+}
+
 inline void remove_request(Handle handle) {
   std::destroy_at(&requests[handle]);
   new (&requests[handle]) RequestEntry{};

@@ -108,7 +108,8 @@ SMPISIM_DEFINE(MPI_Alloc_mem)(MPI_Aint size, MPI_Info info, void* baseptr) {
   return call(no_subject, [&] {
     check_info(info);
     void*& base = at(static_cast<void**>(baseptr), "baseptr");
-    base = std::malloc(std::max<std::size_t>(non_negative(size, "size", MPI_ERR_SIZE), 1));
+    // Zeros, as fresh pages would be: the heap is shared, and holds what other ranks have freed.
+    base = std::calloc(std::max<std::size_t>(non_negative(size, "size", MPI_ERR_SIZE), 1), 1);
     if (base == nullptr) fail(MPI_ERR_NO_MEM, "there is no room for ", size, " bytes");
   });
 }

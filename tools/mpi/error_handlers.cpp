@@ -82,7 +82,8 @@ MpiError current_error(const char* function, const void* caller) {
   } catch (const UsageError& error) {
     return translate(error);
   } catch (const std::bad_alloc&) {
-    return {MPI_ERR_NO_MEM, "out of memory"};
+    // It may have left a message half posted, so the program cannot be allowed to go on.
+    runtime::stop_run(1, concat(describe_call(function, caller), ": the simulator ran out of memory"));
   } catch (const Error& error) {
     // A fault of the platform or of the options is nothing that the program could handle.
     runtime::stop_run(bad_input_status, concat(describe_call(function, caller), ": ", error.what()));

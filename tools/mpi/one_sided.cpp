@@ -24,6 +24,7 @@ struct WindowObject : WindowFacts {
   }
 
   Window window;
+  bool is_scattered = false;  ///< the program has said that it does not count on the parts being consecutive
 };
 
 Window window_of(MPI_Win win) { return object<WindowObject>(win, "win").window; }
@@ -46,7 +47,10 @@ void* create_window(MPI_Win* win, MPI_Info info, int flavor, Task<Window> creati
   check_info(info);
   *win = make<WindowObject>(block_on(std::move(creation)), flavor);
   set_window_hints(*win, info);
-  return object<WindowObject>(*win, "win").base;
+  auto& created = object<WindowObject>(*win, "win");
+  const std::string* hint = find_hint(info, "alloc_shared_noncontig");
+  created.is_scattered = hint != nullptr && *hint == "true";
+  return created.base;
 }
 
 unsigned asserted(int modes) {
@@ -125,9 +129,10 @@ SMPISIM_DEFINE(MPI_Win_free)(MPI_Win* win) {
 SMPISIM_DEFINE(MPI_Win_shared_query)(MPI_Win win, int rank, MPI_Aint* size, int* disp_unit, void* baseptr) {
   return call(win, [&] {
     const WindowMemory memory = window_of(win, MPI_WIN_FLAVOR_SHARED, "MPI_Win_allocate_shared").shared_query(rank);
+    const bool has_no_place = memory.bytes == 0 && object<WindowObject>(win, "win").is_scattered;
     at(size, "size") = static_cast<MPI_Aint>(memory.bytes);
     at(disp_unit, "disp_unit") = memory.unit;
-    at(static_cast<void**>(baseptr), "baseptr") = memory.base;
+    at(static_cast<void**>(baseptr), "baseptr") = has_no_place ? nullptr : memory.base;
   });
 }
 

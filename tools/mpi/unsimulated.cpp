@@ -13,6 +13,7 @@ namespace {
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+#undef SMPISIM_UNSIMULATED
 #define SMPISIM_UNSIMULATED(name, parameters)                                                 \
   SMPISIM_DEFINE(name) parameters { refuse_unsimulated(#name, __builtin_return_address(0)); } \
   static_assert(true)

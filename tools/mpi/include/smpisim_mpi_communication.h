@@ -1,4 +1,8 @@
 /* Part of mpi.h: the functions that move data between ranks. */
+#ifndef SMPISIM_MPI_COMMUNICATION_H
+#define SMPISIM_MPI_COMMUNICATION_H
+
+#include "smpisim_mpi_types.h"
 
 /* Point-to-point */
 SMPISIM_CALL(MPI_Send, (const void* buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm));
@@ -220,3 +224,5 @@ SMPISIM_CALL(MPI_Fetch_and_op, (const void* origin_addr, void* result_addr, MPI_
                                 MPI_Aint target_disp, MPI_Op op, MPI_Win win));
 SMPISIM_CALL(MPI_Compare_and_swap, (const void* origin_addr, const void* compare_addr, void* result_addr,
                                     MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Win win));
+
+#endif

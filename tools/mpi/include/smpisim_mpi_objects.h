@@ -1,4 +1,8 @@
 /* Part of mpi.h: the functions that make and describe MPI's objects, and those about the process. */
+#ifndef SMPISIM_MPI_OBJECTS_H
+#define SMPISIM_MPI_OBJECTS_H
+
+#include "smpisim_mpi_types.h"
 
 /* Environment */
 SMPISIM_CALL(MPI_Init, (int* argc, char*** argv));
@@ -256,9 +260,11 @@ SMPISIM_CALL(MPI_Errhandler_set, (MPI_Comm comm, MPI_Errhandler errhandler));
 SMPISIM_CALL(MPI_Errhandler_get, (MPI_Comm comm, MPI_Errhandler* errhandler));
 
 /* The predefined attribute callbacks, which have no profiling names. */
-MPI_Comm_copy_attr_function MPI_COMM_NULL_COPY_FN, MPI_COMM_DUP_FN;
-MPI_Comm_delete_attr_function MPI_COMM_NULL_DELETE_FN;
-MPI_Type_copy_attr_function MPI_TYPE_NULL_COPY_FN, MPI_TYPE_DUP_FN;
-MPI_Type_delete_attr_function MPI_TYPE_NULL_DELETE_FN;
-MPI_Win_copy_attr_function MPI_WIN_NULL_COPY_FN, MPI_WIN_DUP_FN;
-MPI_Win_delete_attr_function MPI_WIN_NULL_DELETE_FN;
+SMPISIM_EXTERN MPI_Comm_copy_attr_function MPI_COMM_NULL_COPY_FN, MPI_COMM_DUP_FN;
+SMPISIM_EXTERN MPI_Comm_delete_attr_function MPI_COMM_NULL_DELETE_FN;
+SMPISIM_EXTERN MPI_Type_copy_attr_function MPI_TYPE_NULL_COPY_FN, MPI_TYPE_DUP_FN;
+SMPISIM_EXTERN MPI_Type_delete_attr_function MPI_TYPE_NULL_DELETE_FN;
+SMPISIM_EXTERN MPI_Win_copy_attr_function MPI_WIN_NULL_COPY_FN, MPI_WIN_DUP_FN;
+SMPISIM_EXTERN MPI_Win_delete_attr_function MPI_WIN_NULL_DELETE_FN;
+
+#endif

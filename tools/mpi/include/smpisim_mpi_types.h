@@ -64,12 +64,20 @@ typedef MPI_File_errhandler_function MPI_File_errhandler_fn;
 typedef MPI_Win_errhandler_function MPI_Win_errhandler_fn;
 
 #ifdef __cplusplus
+#define SMPISIM_EXTERN extern "C" __attribute__((__visibility__("default")))
 #define SMPISIM_HANDLE(type, number) (reinterpret_cast<type>(number))
 #define SMPISIM_NULL(type) (static_cast<type>(0))
 #else
+#define SMPISIM_EXTERN extern __attribute__((__visibility__("default")))
 #define SMPISIM_HANDLE(type, number) ((type)(number))
 #define SMPISIM_NULL(type) ((type)0)
 #endif
+
+/* Declares a function under its own name and its profiling name: MPI_Send and PMPI_Send. */
+#define SMPISIM_RETURNS(type, name, parameters) \
+  SMPISIM_EXTERN type name parameters;          \
+  SMPISIM_EXTERN type P##name parameters
+#define SMPISIM_CALL(name, parameters) SMPISIM_RETURNS(int, name, parameters)
 
 #define MPI_BOTTOM SMPISIM_NULL(void*)
 #define MPI_IN_PLACE SMPISIM_HANDLE(void*, 1)

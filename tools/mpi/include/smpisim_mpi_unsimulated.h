@@ -1,5 +1,10 @@
 /* Part of mpi.h: the functions that are not simulated. A program that mentions them builds, and runs until it calls
- * one. */
+ * one. This file has no guard, because the simulator reads it again to define them. */
+#include "smpisim_mpi_types.h"
+
+#ifndef SMPISIM_UNSIMULATED
+#define SMPISIM_UNSIMULATED(name, parameters) SMPISIM_CALL(name, parameters)
+#endif
 
 /* Files */
 SMPISIM_UNSIMULATED(MPI_File_open, (MPI_Comm comm, const char* filename, int amode, MPI_Info info, MPI_File* file));
