@@ -21,6 +21,7 @@ CASES = [
     ("halo3d", "torus", 64, [200, 2048]),
     ("wavefront", "flat", 1024, [10, 8, 2048]),
     ("randompairs", "fattree", 64, [200, 1024, 32768, 1]),
+    ("randompairs", "fattree", 1024, [10, 1024, 32768, 1]),
 ]
 
 # What turns each test for an observer into a constant, so that the compiler drops the hook.
@@ -38,10 +39,12 @@ def words(arguments: list[int], times: int = 1) -> list[str]:
 
 def compare_traces(prefix: Path, folder: Path, runs: int) -> None:
     own = smpisim(prefix)
-    print("| Workload | Trace, MB | SimGrid, s | smpisim, s | Ratio | Peak MiB | At 10 times the length |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    print("| Workload | Trace, MB | SimGrid, s | smpisim, s | Ratio | Untraced, s | MiB | MiB, 10 times longer |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
     for workload, topology, ranks, arguments in CASES:
-        flags = [*placement_flags(write_platform(topology, ranks, folder), ranks), UNTIMED, *TRACED]
+        model = [*placement_flags(write_platform(topology, ranks, folder), ranks), UNTIMED]
+        flags = [*model, *TRACED]
+        untraced = measure([*own.launcher, *model, own.build(workload, folder), *words(arguments)], folder, runs)
         peer = measure([*SIMGRID.launcher, *flags, SIMGRID.build(workload, folder), *words(arguments)], folder)
         command = [*own.launcher, *flags, own.build(workload, folder)]
         longer = measure([*command, *words(arguments, 10)], folder)
@@ -49,7 +52,7 @@ def compare_traces(prefix: Path, folder: Path, runs: int) -> None:
         cost = measure([*command, *words(arguments)], folder, runs)
         print(f"| {workload}, {ranks:,} ranks | {(folder / 'out.trace').stat().st_size / 1e6:.0f} | "
               f"{peer.seconds:.2f} | {cost.seconds:.3f} | {peer.seconds / cost.seconds:.0f} | "
-              f"{cost.mebibytes:.1f} | {longer.mebibytes:.1f} |", flush=True)
+              f"{untraced.seconds:.3f} | {cost.mebibytes:.1f} | {longer.mebibytes:.1f} |", flush=True)
 
 
 def build_driver(include: Path, program: Path) -> Path:
@@ -90,8 +93,9 @@ def compare_analyses(prefix: Path, folder: Path, runs: int) -> None:
         variants: list[list[str]] = [[], ["--explain"], ["--report", "out.html"]]
         plain, explained, reported = quickest([[*launcher, *flags, *program] for flags in variants], folder, runs)
         drivers = [(driver, "plain"), (driver, "explain"), (bare, "plain")]
-        idle, analysed, unhooked = quickest(
-            [[path, platform, str(ranks), mode, workload, *words(arguments, 10)] for path, mode in drivers], folder, runs)
+        pattern = [workload, *words(arguments, 10)]
+        idle, analysed, unhooked = quickest([[path, platform, str(ranks), mode, *pattern] for path, mode in drivers],
+                                            folder, runs)
         print(f"| {workload}, {ranks:,} ranks | {plain:.2f} | x {explained / plain:.2f} | x {reported / plain:.2f} | "
               f"{idle:.2f} | x {analysed / idle:.2f} | {idle / unhooked - 1:+.1%} |", flush=True)
 

@@ -14,7 +14,8 @@ FOLDER = tempfile.TemporaryDirectory()
 HERE = Path(FOLDER.name)
 HOSTILE = "</script><img src=x onerror=console.error(1)><!--"
 WIRE = """<platform version="4.1"><zone id="z" routing="Full"><host id="a" speed="1Gf"/><host id="b" speed="1Gf"/>
-<link id="{0}" bandwidth="1GBps" latency="10us"/><route src="a" dst="b"><link_ctn id="{0}"/></route></zone></platform>"""
+<link id="{0}" bandwidth="1GBps" latency="10us"/><route src="a" dst="b"><link_ctn id="{0}"/></route>
+</zone></platform>"""
 UNTIMED = "--cfg=smpi/simulate-computation:no"
 
 
@@ -90,7 +91,8 @@ class Outputs(unittest.TestCase):
         for flags in (["--report"], ["-trace", "-trace-file"], ["-trace-chrome", "-trace-file"]):
             early = smpisim("run", "-np", "2", *flags, "missing/out", "./unsafe", "abort", status=2)
             self.assertIn("cannot write 'missing/out'", early.stderr)
-            self.assertIn("No space left", smpisim("run", "-np", "2", *flags, "/dev/full", "./stencil", status=2).stderr)
+            late = smpisim("run", "-np", "2", *flags, "/dev/full", "./stencil", status=2)
+            self.assertIn("No space left", late.stderr)
         same = smpisim("run", "--json", "out", "--report", "./out", "-np", "2", "./stencil", status=2)
         self.assertIn("two outputs", same.stderr)
 
@@ -108,7 +110,7 @@ class Outputs(unittest.TestCase):
 
     def test_a_comment_file_stays_a_comment(self):
         (HERE / "comment.txt").write_bytes(b"\xef\xbb\xbffirst\r\n\r\n6 0 9 1 0 intruder\rlast")
-        smpisim("run", "-np", "2", "-trace", "-trace-comment", "a\nb", "-trace-comment-file", "comment.txt", "./stencil")
+        smpisim("run", "-np", "2", "-trace", "-trace-comment", "a\nb", "-trace-comment-file", "comment.txt", "./unsafe")
         lines = (HERE / "smpi_simgrid.trace").read_text().split("\n")
         self.assertEqual(lines[1:6], ["# a", "# b", "# first", "# ", "# 6 0 9 1 0 intruder last"])
         self.assertIn("absent", smpisim("run", "-np", "2", "-trace", "-trace-comment-file", "absent", "./stencil",

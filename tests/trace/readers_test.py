@@ -41,7 +41,7 @@ def traces(program, option_lists):
     """Yields (options, text), but only once for lists of options that give the same text."""
     seen = set()
     for first in range(0, len(option_lists), 128):
-        batch = option_lists[first : first + 128]
+        batch = option_lists[first:first + 128]
         with tempfile.TemporaryDirectory() as folder:
             words = [word for i, options in enumerate(batch) for word in (f"{folder}/{i}", ",".join(options))]
             subprocess.run([DRIVER, program, *words], check=True, stdout=subprocess.DEVNULL)

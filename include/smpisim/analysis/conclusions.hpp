@@ -15,11 +15,16 @@ namespace smpisim::detail {
 
 inline constexpr std::size_t most_listed = 100;
 
+/// Of equal weights, the earlier comes first.
 template <class Item, class Weight>
-void keep_heaviest(std::vector<Item>& items, Weight weight, std::size_t most = most_listed) {
-  std::stable_sort(items.begin(), items.end(),
-                   [&](const Item& left, const Item& right) { return weight(left) > weight(right); });
-  if (items.size() > most) items.erase(items.begin() + static_cast<std::ptrdiff_t>(most), items.end());
+void keep_heaviest(std::vector<Item>& items, Weight weight) {
+  std::vector<std::pair<double, std::size_t>> order;
+  for (const Item& item : items) order.emplace_back(-static_cast<double>(weight(item)), order.size());
+  std::sort(order.begin(), order.end());
+  std::vector<Item> kept;
+  for (std::size_t i = 0; i < std::min(order.size(), most_listed); ++i)
+    kept.push_back(std::move(items[order[i].second]));
+  items = std::move(kept);
 }
 
 /// By SiteId, with no figures yet.

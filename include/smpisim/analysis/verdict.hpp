@@ -122,7 +122,7 @@ inline std::string balance_sentence(const Explanation& run) {
 
 inline std::string estimate_sentence(const Explanation& run) {
   auto gains = estimates(run.path);
-  std::ranges::stable_sort(gains, std::ranges::greater{}, &Estimate::gain);
+  std::ranges::sort(gains, std::ranges::greater{}, &Estimate::gain);
   const auto share = [&](std::size_t i) { return share_text(gains[i].gain, run.makespan); };
   return fmt::format("As a first-order estimate, {} would save {} of the run, {} {} and {} {}.", gains[0].change,
                      share(0), gains[1].change, share(1), gains[2].change, share(2));

@@ -79,7 +79,9 @@ function drawByRank(canvas, stacks, colours, text, height) {
         below += value;
       });
     });
-    for (const rank of rankTicks(0, run.ranks, (width - LEFT) / 48)) write(pen, rank, x(rank + 0.5), y(0) + 12, 'center');
+    for (const rank of rankTicks(0, run.ranks, (width - LEFT) / 48)) {
+      write(pen, rank, x(rank + 0.5), y(0) + 12, 'center');
+    }
     write(pen, 'rank', (LEFT + width) / 2, y(0) + 28, 'center');
   });
   tooltip(canvas, x => {
@@ -136,10 +138,11 @@ function showTraffic() {
     const values = [...cells.values()].map(cell => cell[measure]).filter(Boolean);
     const high = most(values), low = values.reduce((a, b) => Math.min(a, b), high / 10);
     const edge = group => Math.round(side * group / groupCount * devicePixelRatio) / devicePixelRatio;
+    const extent = group => Math.max(edge(group + 1) - edge(group), 1);
     for (const [cell, {[measure]: value}] of cells) {
       const from = Math.floor(cell / groupCount), to = cell % groupCount;
       pen.fillStyle = !value ? RULE : shade(Math.log(value / low) / Math.log(high / low));
-      pen.fillRect(LEFT + edge(to), TOP + edge(from), Math.max(edge(to + 1) - edge(to), 1), Math.max(edge(from + 1) - edge(from), 1));
+      pen.fillRect(LEFT + edge(to), TOP + edge(from), extent(to), extent(from));
     }
     pen.strokeStyle = RULE;
     pen.strokeRect(LEFT - 0.5, TOP - 0.5, side + 1, side + 1);
@@ -163,7 +166,8 @@ function showTraffic() {
   tooltip(canvas, (x, y) => {
     const [to, from] = [x - LEFT, y - TOP].map(at => Math.floor(at / side * groupCount));
     const cell = to >= 0 && to < groupCount && cells.get(from * groupCount + to);
-    return cell ? `from ${groupText(from)}\nto ${groupText(to)}\n${size(cell[0])} in ${counted(cell[1], 'message')}` : '';
+    if (!cell) return '';
+    return `from ${groupText(from)}\nto ${groupText(to)}\n${size(cell[0])} in ${counted(cell[1], 'message')}`;
   });
 }
 
@@ -201,7 +205,9 @@ function showCounters() {
     $('counters').append(element('figure', '', element('h3', '', name), canvas, caption));
     return canvas;
   });
-  run.counters.forEach(([, sums], i) => drawByRank(canvases[i], sums.map(value => [value]), [PARTS[0].colour], amount, 150));
+  run.counters.forEach(([, sums], i) => {
+    drawByRank(canvases[i], sums.map(value => [value]), [PARTS[0].colour], amount, 150);
+  });
 }
 
 showHeading();

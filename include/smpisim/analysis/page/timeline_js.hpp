@@ -159,7 +159,8 @@ class Timeline {
     const decimals = clamp(Math.ceil(-Math.log10(step / unit) - 1e-9), 0, 20);
     for (const time of multiples(step, this.from, this.to)) {
       const x = Math.round(this.x(time));
-      write(pen, (time / unit).toFixed(decimals), x, base + 13, x > Timeline.LEFT + this.width - 20 ? 'right' : 'center');
+      const align = x > Timeline.LEFT + this.width - 20 ? 'right' : 'center';
+      write(pen, (time / unit).toFixed(decimals), x, base + 13, align);
       pen.fillRect(x, base, 1, 5);
     }
     write(pen, `time (${name})`, Timeline.LEFT + this.width / 2, base + 30, 'center');
@@ -227,7 +228,8 @@ class Timeline {
     if (time < this.from || time > this.to || row < this.first || row >= this.last) return '';
     const lines = [`${run.timeline.bins ? groupText(row) : ranksText(row, 1)} at ${duration(time, 6)}`];
     this.rows.scan(row, time, time, (begin, end, part, fraction, site) => {
-      lines.push(site ? `${site}\n${PARTS[part].name}: ${duration(end - begin)}` : `${PARTS[part].name}: ${share(fraction, 1)}`);
+      if (site) lines.push(site);
+      lines.push(`${PARTS[part].name}: ${site ? duration(end - begin) : share(fraction, 1)}`);
     });
     return lines.length > 1 ? lines.join('\n') : lines[0] + '\nfinished';
   }
@@ -238,7 +240,7 @@ class Timeline {
       'zoom-out': () => this.zoom(2), 'reset': () => this.showAll(),
       'show-path': () => this.draw(), 'show-arrows': () => this.draw(),
     };
-    const keys = {'ArrowLeft': 'earlier', 'ArrowRight': 'later', '+': 'zoom-in', '=': 'zoom-in', '-': 'zoom-out', '0': 'reset'};
+    const keys = {'ArrowLeft': 'earlier', 'ArrowRight': 'later', '+': 'zoom-in', '-': 'zoom-out', '0': 'reset'};
     for (const id in actions) $(id).addEventListener('click', actions[id]);
     this.canvas.addEventListener('keydown', event => event.ctrlKey || event.metaKey || actions[keys[event.key]]?.());
     this.canvas.addEventListener('dblclick', actions.reset);

@@ -81,7 +81,8 @@ function tooltip(node, describe) {
 }
 
 function partsText(parts, divisor = 1) {
-  const describe = (seconds, part) => `${PARTS[part].name}: ${duration(seconds / divisor)} (${share(seconds, sum(parts))})`;
+  const describe = (seconds, part) =>
+    `${PARTS[part].name}: ${duration(seconds / divisor)} (${share(seconds, sum(parts))})`;
   return parts.map((seconds, part) => seconds > 0 ? describe(seconds, part) : '').filter(Boolean).join('\n');
 }
 
@@ -105,7 +106,8 @@ function bar(parts, full, {divisor = 1, labelled = false} = {}) {
 function table(host, columns, rows, shown = 8) {
   const cells = row => columns.map(([, kind, cell]) => element('td', kind, ...[cell(row)].flat()));
   const head = element('tr', '', ...columns.map(([heading, kind]) => element('th', kind, heading)));
-  host.replaceChildren(element('table', '', head, ...rows.slice(0, shown).map(row => element('tr', '', ...cells(row)))));
+  const body = rows.slice(0, shown).map(row => element('tr', '', ...cells(row)));
+  host.replaceChildren(element('table', '', head, ...body));
   if (rows.length <= shown) return;
   const more = element('button', 'more', `Show ${rows.length - shown} more`);
   more.addEventListener('click', () => table(host, columns, rows, rows.length));
