@@ -101,9 +101,11 @@ class Runs(CommandTest):
         self.assertIn("cannot go with -platform", self.refusal("replay", "-platform", "p.xml", "-latency", "1", "t"))
 
     def test_a_platform_sets_options_unless_the_command_line_does(self):
-        self.write_platform('<config><prop id="network/model" value="CM02"/></config>')
-        self.assertIn("CM02, set by p.xml:3", self.smpisim("replay", "-platform", "p.xml", "t").stderr)
-        self.assertEqual(self.results("replay", "-platform", "p.xml", "--cfg=network/model:SMPI", "t")["model"], "SMPI")
+        self.write_platform('<config><prop id="smpi/init" value="2"/></config>')
+        self.assertGreater(self.results("replay", "-platform", "p.xml", "t")["makespan"], 2)
+        self.assertLess(self.results("replay", "-platform", "p.xml", "--cfg=smpi/init:0", "t")["makespan"], 1)
+        self.assertIn("raw, set by the built-in platform", self.smpisim("replay", "t").stderr)
+        self.assertEqual(self.results("replay", "--cfg=network/model:SMPI", "t")["model"], "SMPI")
 
     def test_what_has_no_effect_is_said(self):
         run = self.smpisim("replay", "--log=root.thres:error", "--cfg=contexts/factory:raw", "-trace-file", "x", "t")

@@ -118,7 +118,7 @@ class Recorder final : public Observer {
   }
 
  private:
-  /// False for a call that the format has no word for.
+  /// False for a local call that the format has no word for.
   bool record(Scribe& scribe, const CallInfo& call) {
     switch (call.type->family) {
       case CallFamily::local:
@@ -136,7 +136,8 @@ class Recorder final : public Observer {
         if (call.peer == any_source) depends(scribe, call, "takes any source");
         return true;
       case CallFamily::collective:
-        return call.details != nullptr && detail::ti::CollectiveScribe{scribe, call}.record();
+        if (call.details != nullptr && detail::ti::CollectiveScribe{scribe, call}.record()) return true;
+        break;
       case CallFamily::communicator:
         record_communicator_call(scribe, call);
         return true;
@@ -144,9 +145,10 @@ class Recorder final : public Observer {
         if (call.is(calls::win_test) || call.is(calls::win_sync)) depends(scribe, call, "polls");
         if (detail::ti::fetches(call) || call.is(calls::compare_and_swap))
           depends(scribe, call, "fetches a value that others change");
-        return record_one_sided(scribe, call);
+        if (record_one_sided(scribe, call)) return true;
+        break;
     }
-    return false;
+    scribe.refuse(call);
   }
 
   static bool record_local(Scribe& scribe, const CallInfo& call) {

@@ -42,8 +42,14 @@ class Scribe {
   int number_of(const Context& context) {
     if (&context == rank.world().port().context) return 0;
     if (const auto found = contexts_.find(context.id); found != contexts_.end()) return found->second;
+    if (context.group.size() > 1) refuse(rank.last_call());
     line("comm_self").key(Key::made, next_made());  // the only one that no call makes
     return contexts_[context.id] = made_;
+  }
+
+  /// Keeping only the time that such a call took would make every other replay silently wrong.
+  [[noreturn]] void refuse(const CallInfo& call) const {
+    rank.reject(call, Misuse::other, "a time-independent trace holds the calls of MPI alone, and not those of OpenSHMEM");
   }
 
   /// Ends the line of a call on the communicator `number`.
