@@ -65,6 +65,7 @@ TEST_CASE("SimGrid's -333 is any source where a message is left for it, and othe
   CHECK(result.times == Times{2, 3});
   CHECK(mentions(result.remarks, "t:1: SimGrid writes -333"));
   CHECK(mentions(result.remarks, "t:4: SimGrid writes -333"));
+  CHECK(replayed("0 send 1 5 1000\n1 irecv -333 4 1000\n1 irecv -333 5 1000").times == Times{2, 2});
 }
 
 TEST_CASE("the other lines of SimGrid's writer replay") {

@@ -45,6 +45,7 @@ TEST_CASE("a deadlock names the lines of the trace") {
   const std::string report = refusal("0 init\n0 recv 1 0 8\n1 recv 0 0 8\n");
   CHECK(mentions(report, "rank 0 in recv (t:2)"));
   CHECK(mentions(report, "rank 1 in recv (t:3)"));
+  CHECK(mentions(refusal("0 mprobe 1 2\n1 init"), "rank 0 in mprobe (t:1)"));
 }
 
 TEST_CASE("the spool gives each rank its records in order, however little it may hold") {

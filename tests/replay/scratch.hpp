@@ -44,6 +44,7 @@ inline Config round_config() {
   Config config = Config::ideal();
   config.protocol.detached_below = 1000;
   config.costs.test = config.costs.iprobe = 1;
+  config.poll_limit = 1000;
   return config;
 }
 

@@ -77,9 +77,7 @@ inline Task<Request> probe_and_irecv(Comm comm, int source, int tag, Location wh
 }
 
 [[gnu::cold]] inline int undefined_source_of_irecv(Player& player) {
-  const std::vector<bool>& is_null = player.stage.trace.undefined_source_is_null;
-  const auto rank = static_cast<std::size_t>(player.world.rank());
-  if (rank < is_null.size() && is_null[rank]) {
+  if (player.stage.trace.null_sources.contains({player.world.rank(), player.stage.action.integer(1)})) {
     player.stage.remark(
         "SimGrid writes -333 for MPI_ANY_SOURCE and for MPI_PROC_NULL; it is taken as MPI_PROC_NULL "
         "where no message is left over for it");

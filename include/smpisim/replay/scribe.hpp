@@ -49,7 +49,8 @@ class Scribe {
 
   /// Keeping only the time that such a call took would make every other replay silently wrong.
   [[noreturn]] void refuse(const CallInfo& call) const {
-    rank.reject(call, Misuse::other, "a time-independent trace holds the calls of MPI alone, and not those of OpenSHMEM");
+    rank.reject(call, Misuse::other,
+                "a time-independent trace holds the calls of MPI alone, and not those of OpenSHMEM");
   }
 
   /// Ends the line of a call on the communicator `number`.

@@ -239,7 +239,7 @@ class SyntaxIndex {
   /// The row of `name`, which is not empty, or `none`.
   [[nodiscard]] constexpr std::size_t find(std::string_view name) const {
     std::size_t slot = hash(name);
-    while (rows_[slot] != none && !equal_ignoring_case(syntaxes[rows_[slot]].name, name)) {
+    while (rows_[slot] != none && !is_named(syntaxes[rows_[slot]], name)) {
       slot = (slot + 1) % rows_.size();
     }
     return rows_[slot];
@@ -247,6 +247,13 @@ class SyntaxIndex {
 
  private:
   static constexpr std::size_t slots = 512;
+
+  static constexpr bool is_named(const Syntax& syntax, std::string_view name) {
+    if (name.size() != syntax.name.size()) return false;
+    std::size_t same = 0;
+    while (same < name.size() && name[same] == syntax.name[same]) ++same;
+    return same == name.size() || equal_ignoring_case(name, syntax.name);
+  }
 
   static constexpr std::size_t hash(std::string_view name) {
     const auto letter = [name](std::size_t at) { return static_cast<unsigned char>(name[at]) | 0x20U; };

@@ -3,17 +3,18 @@
 // The text is read once, from start to end. Beyond a few MiB the packed actions wait in a temporary file.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "smpisim/replay/text_blocks.hpp"
 #include "smpisim/replay/trace_index.hpp"
 #include "smpisim/replay/trace_parser.hpp"
+#include "smpisim/replay/undefined_sources.hpp"
 
 namespace smpisim {
 
@@ -33,31 +34,6 @@ class Trace {
 };
 
 namespace detail::ti {
-
-/// An irecv from -333 is from any source if its rank is sent more than its other receives take, else from none.
-inline void resolve_undefined_sources(TraceData& trace) {
-  std::vector<std::int64_t> unclaimed(trace.ranks);
-  const auto count_send = [&unclaimed](double destination) {
-    if (destination >= 0 && destination < static_cast<double>(unclaimed.size())) {
-      ++unclaimed[static_cast<std::size_t>(destination)];
-    }
-  };
-  Action action;
-  for (std::size_t rank = 0; rank < trace.ranks; ++rank) {
-    RankSpool::Reader reader{trace.spool, rank};
-    for (std::string_view packed = reader.next(); !packed.empty(); packed = reader.next()) {
-      action.unpack(packed, "");
-      const Verb verb = action.verb();
-      const bool starts_receive = verb == Verb::start && action[0] == static_cast<double>(rank);
-      if (verb == Verb::send || (verb == Verb::start && !starts_receive)) count_send(action[0]);
-      if (verb == Verb::sendrecv) count_send(action[1]);
-      const bool is_claim = verb == Verb::recv && action[0] != proc_null &&
-                            (action[0] != undefined_rank || !action.syntax().is_immediate());
-      if (is_claim || starts_receive || verb == Verb::sendrecv) --unclaimed[rank];
-    }
-  }
-  for (const std::int64_t messages : unclaimed) trace.undefined_source_is_null.push_back(messages <= 0);
-}
 
 inline Trace finish_trace(std::shared_ptr<TraceData> trace, std::string_view name) {
   trace->spool.finish();

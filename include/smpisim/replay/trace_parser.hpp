@@ -6,9 +6,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "smpisim/base/nearest.hpp"
@@ -16,6 +18,9 @@
 #include "smpisim/replay/rank_spool.hpp"
 
 namespace smpisim::detail::ti {
+
+/// A receiving rank and a tag.
+using Mailbox = std::pair<int, int>;
 
 struct TraceData {
   explicit TraceData(std::size_t memory_budget) : spool{memory_budget} {}
@@ -31,8 +36,8 @@ struct TraceData {
   bool is_from_simgrid = false;  ///< its files are named as SimGrid's writer names them
   bool has_one_sided = false;
   bool makes_windows = false;
-  bool has_undefined_source = false;           ///< some irecv is from -333
-  std::vector<bool> undefined_source_is_null;  ///< by rank, if so
+  bool has_undefined_source = false;  ///< some irecv is from -333
+  std::set<Mailbox> null_sources;     ///< where that stands for MPI_PROC_NULL
   Remarks remarks;
 };
 
