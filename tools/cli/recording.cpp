@@ -23,13 +23,19 @@ class TraceRecording final : public Participant {
       : path_{tracing.filename.empty() ? "smpi_simgrid.txt" : tracing.filename},
         files_{path_, tracing.one_file, comment_of(tracing)} {}
 
-  void join(SimulationBase& simulation, const Setup& /*setup*/) override { simulation.observe(recorder_); }
+  void join(SimulationBase& simulation, const Setup& setup) override {
+    simulation.observe(recorder_);
+    depends_on_data_ = !setup.config.protocol.resend_factor.empty();
+  }
 
   void finish(Results& results, bool completed) override {
     if (!recorder_.has_recording()) return;
     files_.write(recorder_.recording());
     results.summary.emplace_back("recording", path_);
     if (!completed) results.notes.push_back(path_ + " holds the run up to this point");
+    if (depends_on_data_) {
+      results.warnings.emplace_back("a trace holds no data, so its replay goes without smpisim/resend-factor");
+    }
     if (recorder_.timing_dependence().empty()) return;
     results.notes.push_back(concat("the run depended on timing, and every replay keeps to this run's outcomes: ",
                                    recorder_.timing_dependence().front()));
@@ -39,6 +45,7 @@ class TraceRecording final : public Participant {
   std::string path_;
   RecordingFiles files_;
   Recorder recorder_;
+  bool depends_on_data_ = false;
 };
 
 }  // namespace
