@@ -25,6 +25,9 @@ class SimulationBase : detail::DroppedTaskHandler {
 
   /// The platform's own settings apply where `config` has its defaults.
   explicit SimulationBase(Platform platform, Config config = {}) : world_{make_world(platform, config)} {
+    world_.rewrites_payloads = [](const Endpoint& rank) {
+      return static_cast<const Caller&>(rank).last_call().is(calls::allreduce);
+    };
     world_.whereabouts = [](const Endpoint& endpoint) {
       const auto& rank = static_cast<const Caller&>(endpoint);
       return concat(rank.name(), ": ", rank.simulation().describe(rank.last_call()));

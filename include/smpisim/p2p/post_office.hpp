@@ -58,6 +58,9 @@ class PostOffice : public Machine {
   /// How an error message says who it is about. The layer that knows of calls adds the rank's own.
   std::string (*whereabouts)(const Endpoint&) = [](const Endpoint& rank) { return rank.name(); };
 
+  /// Whether a rank is in a call that writes what it sends, even if the values are those of last time.
+  bool (*rewrites_payloads)(const Endpoint&) = [](const Endpoint&) { return false; };
+
   [[nodiscard]] std::uint64_t messages_sent() const { return messages_sent_; }
   [[nodiscard]] std::uint64_t messages_arrived() const { return messages_arrived_; }
   [[nodiscard]] std::uint64_t messages_in_flight() const { return messages_started_ - messages_arrived_; }
@@ -273,6 +276,7 @@ class PostOffice : public Machine {
 
   [[gnu::noinline]] double weigh_resend(const Transfer& transfer, Buffer payload, Buffer room) {
     resends_->note_receive(transfer, room);
+    if (rewrites_payloads(*transfer.send().owner)) return 1;
     return resends_->speed_up(transfer, payload,
                               transfer.is_stashed ? payload : locate(*transfer.send().owner, payload));
   }

@@ -66,12 +66,13 @@ class Resends {
 
   static std::uintptr_t address_of(Buffer buffer) { return reinterpret_cast<std::uintptr_t>(first_byte(buffer)); }
 
-  /// From the middle of each part, for programs often stamp the ends of a buffer that they leave alone.
+  /// At no round offset, for programs often stamp the ends or the pages of a buffer that they otherwise leave alone.
   static Words sample(Buffer buffer) {
     Words words{};
     const std::size_t part = buffer.bytes() / samples;
     for (std::size_t i = 0; i < samples; ++i) {
-      std::memcpy(&words[i], first_byte(buffer) + i * part + (part - sizeof words[i]) / 2, sizeof words[i]);
+      std::memcpy(&words[i], first_byte(buffer) + i * part + (part - sizeof words[i]) * (2 * i + 5) / 23,
+                  sizeof words[i]);
     }
     return words;
   }
