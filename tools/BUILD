@@ -20,6 +20,7 @@ installed_tree(
         "lib/smpisim/include/smpi/": "//tools/smpi:headers",
         "lib/smpisim/libsmpisim-mpi.so": "//tools/runtime:libsmpisim-mpi.so",
         "share/doc/smpisim/": "//:manual",
+        "share/smpisim/calibrate/measure.c": "//tools/calibrate:measure.c",
         "share/smpisim/examples/": "//examples:sources",
     },
 )

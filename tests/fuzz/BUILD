@@ -38,3 +38,12 @@ cc_library(
         "//:smpisim",
     ],
 )
+
+cc_library(
+    name = "measurements",
+    testonly = True,
+    srcs = ["measurements_fuzzer.cpp"],
+    linkstatic = True,
+    tags = ["manual"],
+    deps = ["//:study"],
+)

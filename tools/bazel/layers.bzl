@@ -21,7 +21,7 @@ OPT_IN = {
     "replay": ["trace"],
     "analysis": ["trace"],
     "shmem": [],
-    "study": ["xml", "replay", "analysis"],
+    "study": ["trace", "replay"],
 }
 
 def _layers():

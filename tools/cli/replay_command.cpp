@@ -4,6 +4,7 @@
 
 #include "smpisim/replay/replay.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/reruns.hpp"
 #include "tools/cli/session.hpp"
 
 namespace smpisim::cli {
@@ -56,6 +57,11 @@ class ReplayCommand final : public Command {
 };
 
 }  // namespace
+
+LoadedTrace load_for_replay(const std::string& path) {
+  const Trace trace = load_trace(path);
+  return {trace.ranks(), [trace] { return std::make_unique<ReplayWorkload>(trace); }};
+}
 
 int replay_trace_file(const SessionFlags& flags, const std::string& path) {
   const Trace trace = load_trace(path);

@@ -80,8 +80,7 @@ class RunCommand final : public Command {
   int run() override {
     if (!trace_.empty()) return replay_trace_file(session_, trace_);
     if (program_.empty()) throw InputError{"name the program to run, as in: smpisim run -np 4 ./app"};
-    program_.front() = locate_program(program_.front());
-    check_program(program_.front());
+    program_.front() = checked_program(program_.front());
 
     setenv(runtime::launcher_variable, std::string{version}.c_str(), 1);
     for (std::size_t i = 0; i < passed_on_.size(); ++i) {
@@ -113,6 +112,12 @@ class RunCommand final : public Command {
 };
 
 }  // namespace
+
+std::string checked_program(const std::string& name) {
+  std::string path = locate_program(name);
+  check_program(path);
+  return path;
+}
 
 std::unique_ptr<Command> make_run_command() { return std::make_unique<RunCommand>(); }
 

@@ -1,0 +1,118 @@
+// Segmented regression: finds where a time changes its law as the size grows, and the line between each two such
+// breakpoints. Dynamic programming gives the least squared relative error plus a price for each segment, in O(n^3) for
+// n sizes.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "smpisim/base/segment_table.hpp"
+
+namespace smpisim {
+
+struct FitPoint {
+  std::size_t bytes = 0;
+  double value = 0;
+  double scale = 1;  ///< an error counts as a fraction of this
+};
+
+struct FitRules {
+  double noise = 0.01;  ///< the standard error of a point, as a fraction of its scale
+  bool has_slope = true;
+  double added_bytes = 0;  ///< the slope applies to these too
+  double most_constant = infinity;
+  /// A smaller size that stands out is an outlier. From here on sizes are far apart, and each may outgrow a cache.
+  std::size_t lone_from = std::size_t{1} << 20;
+  std::size_t most_segments = SegmentTable::max_segments / 2;
+};
+
+namespace detail {
+
+struct FittedLine {
+  double constant = 0;
+  double slope = 0;
+  double error = infinity;
+};
+
+/// Neither coefficient is negative, since both are times.
+inline FittedLine fit_line(std::span<const FitPoint> points, const FitRules& rules) {
+  const auto size_of = [&rules](const FitPoint& point) { return static_cast<double>(point.bytes) + rules.added_bytes; };
+  const auto mean = [points](auto term) {
+    double sum = 0;
+    double weights = 0;
+    for (const FitPoint& point : points) {
+      sum += term(point) / (point.scale * point.scale);
+      weights += 1 / (point.scale * point.scale);
+    }
+    return sum / weights;
+  };
+  FittedLine best;
+  const auto consider = [&](double constant, double slope) {
+    if (!(constant >= 0 && constant <= rules.most_constant && slope >= 0)) return;
+    double error = 0;
+    for (const FitPoint& point : points) {
+      const double miss = (constant + slope * size_of(point) - point.value) / point.scale;
+      error += miss * miss;
+    }
+    if (error < best.error) best = {constant, slope, error};
+  };
+  const double x = mean(size_of);
+  const double y = mean([](const FitPoint& point) { return point.value; });
+  consider(std::clamp(y, 0.0, rules.most_constant), 0);
+  if (!rules.has_slope) return best;
+  if (points.size() == 1) return y > 0 && x > 0 ? FittedLine{0, y / x, 0} : best;
+  const double variance = mean([&](const FitPoint& point) { return (size_of(point) - x) * (size_of(point) - x); });
+  const double covariance = mean([&](const FitPoint& point) { return (size_of(point) - x) * (point.value - y); });
+  consider(y - covariance / variance * x, covariance / variance);
+  for (const double bound : {0.0, rules.most_constant}) {
+    consider(bound, (covariance + x * (y - bound)) / (variance + x * x));
+  }
+  return best;
+}
+
+}  // namespace detail
+
+/// `points` are in order of size. A breakpoint lies midway between two of them, on a logarithmic scale; the first
+/// segment starts at the first of them.
+inline std::vector<Segment> fit_segments(std::span<const FitPoint> points, const FitRules& rules = {}) {
+  const std::size_t count = points.size();
+
+  std::vector<std::vector<detail::FittedLine>> lines(count + 1);  // by end, then by beginning
+  for (std::size_t end = 1; end <= count; ++end) {
+    const std::size_t shortest = count == 1 || points[end - 1].bytes >= rules.lone_from ? 1 : 2;
+    for (std::size_t begin = 0; begin + shortest <= end; ++begin) {
+      lines[end].push_back(detail::fit_line(points.subspan(begin, end - begin), rules));
+    }
+  }
+  // Schwarz's criterion, for two coefficients and a breakpoint, which counts twice since it is searched for.
+  const double noise = std::max(rules.noise, 1e-6);
+  for (double price = 4 * std::log(static_cast<double>(count) + 2) * noise * noise;; price *= 2) {
+    std::vector<double> least(count + 1, infinity);
+    std::vector<std::size_t> beginning(count + 1, 0);
+    least[0] = 0;
+    for (std::size_t end = 1; end <= count; ++end) {
+      for (std::size_t begin = 0; begin < lines[end].size(); ++begin) {
+        const double total = least[begin] + lines[end][begin].error + price;
+        if (!(total < least[end])) continue;
+        least[end] = total;
+        beginning[end] = begin;
+      }
+    }
+    std::vector<Segment> segments;
+    for (std::size_t end = count; end > 0; end = beginning[end]) {
+      const std::size_t begin = beginning[end];
+      const auto above = static_cast<double>(points[begin].bytes);
+      const double threshold =
+          begin == 0 ? std::max(above - 1, 0.0) : std::sqrt(above * static_cast<double>(points[begin - 1].bytes));
+      const detail::FittedLine& line = lines[end][begin];
+      segments.insert(segments.begin(), {static_cast<std::int64_t>(threshold), line.constant, line.slope});
+    }
+    if (segments.size() <= std::max<std::size_t>(rules.most_segments, 1)) return segments;
+  }
+}
+
+}  // namespace smpisim

@@ -1,0 +1,29 @@
+// A libFuzzer target for the reader of calibrations' measurements, its checks and the regression. From the root:
+//   clang++-19 -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Iinclude
+//     -DFMT_HEADER_ONLY tests/fuzz/measurements_fuzzer.cpp -o fuzzer
+//   ./fuzzer -max_len=4096 $(mktemp -d) tests/study/samples
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <vector>
+
+#include "smpisim/study/measurement_checks.hpp"
+#include "smpisim/study/segment_fit.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace smpisim;
+  try {
+    const Measurements measurements = parse_measurements({reinterpret_cast<const char*>(data), size});
+    check_measurements(measurements);
+    std::vector<FitPoint> points;
+    for (const auto& [bytes, sample] : measurements.curve(Experiment::pingpong)) {
+      points.push_back({bytes, sample.median, sample.median});
+    }
+    for (const Segment& segment : fit_segments(points)) {
+      if (!(segment.constant >= 0 && segment.per_byte >= 0 && segment.constant + segment.per_byte < infinity))
+        std::abort();
+    }
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer
+  }
+  return 0;
+}

@@ -1,0 +1,186 @@
+#include "smpisim/study/calibration.hpp"
+
+#include <doctest/doctest.h>
+
+#include <random>
+#include <string>
+#include <vector>
+
+#include "smpisim/study/calibration_report.hpp"
+#include "smpisim/study/simulators.hpp"
+#include "smpisim/xml/load_platform.hpp"
+
+namespace smpisim::calibration_test {
+
+using doctest::Approx;
+using doctest::Contains;
+
+Approx within(double fraction, double value) { return Approx(value).epsilon(fraction).scale(0); }
+
+/// A network with one law up to 1,000 bytes, another up to the threshold, and two beyond it.
+struct Truth {
+  static constexpr std::size_t threshold = 16000;
+  static constexpr double sharing = 1.5;
+
+  static double send(double bytes) { return bytes < threshold ? 400e-9 + 0.05e-9 * bytes : 0; }
+  static double receive(double bytes) { return bytes < threshold ? 300e-9 + 0.04e-9 * bytes : 0; }
+  static double isend(double bytes) { return bytes < threshold ? 700e-9 + 0.05e-9 * bytes : 0; }
+  static double latency(double bytes) { return bytes <= 1100 ? 1.5e-6 : bytes < threshold ? 3e-6 : 8e-6; }
+  static double bandwidth(double bytes) {
+    return bytes <= 1100 ? 1e9 : bytes < threshold ? 2e9 : bytes <= 1.1e6 ? 5e9 : 3e9;
+  }
+  static double transfer(double bytes) { return (bytes + 16) / bandwidth(bytes); }
+};
+
+struct Noise {
+  double spread = 0.03;
+  unsigned seed = 1;
+  int repeats = 21;
+};
+
+/// As the measuring program prints them. One repeat in twenty is interrupted, and takes ten times too long.
+std::string measurements_text(Noise noise = {}, const std::string& more = "") {
+  std::mt19937 random{noise.seed};
+  std::string text = concat("smpisim-measurements 1\nlibrary A <made-up> MPI\nthreshold ", Truth::threshold, '\n');
+  const auto add = [&](std::string_view name, std::size_t bytes, double seconds) {
+    for (int repeat = 0; repeat < noise.repeats; ++repeat) {
+      const double factor = std::lognormal_distribution{0.0, noise.spread}(random);
+      text += fmt::format("{} {} {:.6g}\n", name, bytes, seconds * factor * (random() % 20 == 0 ? 10 : 1));
+    }
+  };
+  for (std::size_t octave = 4; octave < 1 << 24; octave *= 2) {
+    for (std::size_t size = octave; size < 2 * octave; size += octave / (octave < 256 ? 1 : 4)) {
+      const auto bytes = static_cast<double>(size);
+      const double rest = Truth::latency(bytes) + Truth::receive(bytes);
+      add("pingpong", size, Truth::send(bytes) + rest + Truth::transfer(bytes));
+      add("exchange", size, Truth::isend(bytes) + rest + Truth::sharing * Truth::transfer(bytes));
+      if (size >= Truth::threshold) continue;
+      add("send", size, Truth::send(bytes));
+      add("isend", size, Truth::isend(bytes));
+      add("recv", size, Truth::receive(bytes));
+      add("stream", size, std::max(Truth::send(bytes), Truth::transfer(bytes)));
+    }
+  }
+  add("test", 0, 50e-9);
+  return text + more + "end\n";
+}
+
+Calibration calibrated(Noise noise = {}, const std::string& more = "") {
+  return calibrate(parse_measurements(measurements_text(noise, more)), make_simulation);
+}
+
+TEST_CASE("a fit recovers the parameters and breakpoints of noisy measurements") {
+  for (const unsigned seed : {1U, 2U, 3U}) {
+    CAPTURE(seed);
+    const Calibration calibration = calibrated({.seed = seed});
+    const FittedPlatform& platform = calibration.platform;
+    const Config config = platform.scenario().config;
+    const NetworkParameters network{config.network};
+    CHECK(config.protocol.detached_below == Truth::threshold);
+    CHECK(config.protocol.eager_below == Truth::threshold);
+    CHECK(config.costs.test == within(0.03, 50e-9));
+    CHECK(platform.two_way_bandwidth == within(0.05, 2 * 3e9 / Truth::sharing));
+
+    std::vector<std::int64_t> breakpoints;
+    for (const Segment& row : network.latency_factor.segments()) breakpoints.push_back(row.threshold - 16);
+    REQUIRE(breakpoints.size() == 4);
+    CHECK((breakpoints[1] >= 1024 && breakpoints[1] < 1280));  // the sizes on either side
+    CHECK(breakpoints[2] == Truth::threshold - 1);
+    CHECK((breakpoints[3] >= 1 << 20 && breakpoints[3] < 5 << 18));
+
+    for (const std::size_t size : {100UL, 8000UL, 100'000UL, 5'000'000UL}) {
+      CAPTURE(size);
+      const auto bytes = static_cast<double>(size);
+      CHECK(platform.bandwidth * network.bandwidth_factor.factor(size) == within(0.1, Truth::bandwidth(bytes)));
+      if (size > 1'000'000) continue;  // where latency is lost in the noise
+      CHECK(platform.latency * network.latency_factor.factor(size) == within(0.05, Truth::latency(bytes)));
+      if (size >= Truth::threshold) continue;
+      CHECK(config.protocol.send_overhead.cost(size) == within(0.05, Truth::send(bytes)));
+      CHECK(config.protocol.receive_overhead.cost(size) == within(0.05, Truth::receive(bytes)));
+      CHECK(config.protocol.isend_overhead.cost(size) == within(0.2, Truth::isend(bytes)));
+    }
+    CHECK(calibration.curves[0].error(0.5) < 0.02);  // the ping-pong
+    CHECK(calibration.curves[1].error(0.5) < 0.02);  // the exchange
+  }
+}
+
+TEST_CASE("what a collective takes beyond its messages, and what an unchanged buffer saves, are recovered") {
+  std::string more;
+  for (const double bytes : {32768.0, 65536.0, 131072.0, 262144.0}) {
+    const double unchanged = Truth::latency(bytes) + Truth::transfer(bytes) / 2;
+    more += fmt::format("resend {0} {1}\ngather {0} {2}\n", bytes, unchanged, unchanged + 0.25e-9 * bytes);
+  }
+  const Config config = calibrated({}, more).platform.scenario().config;
+  CHECK(config.protocol.resend_factor.factor(100'000) == within(0.05, 2));
+  CHECK(config.collective_costs.gather.cost(100'000) == within(0.05, 25e-6));
+  CHECK(config.collective_costs.allreduce.empty());
+}
+
+TEST_CASE("computation is scaled only by a clear difference between processors") {
+  const auto speeds = [](const std::string& more) {
+    const Scenario scenario = calibrated({.repeats = 5}, "host a.org\nalone 0 1e-10\n" + more).platform.scenario();
+    return scenario.config.compute.host_speed.value_or(0) / scenario.platform.host(0).speed();
+  };
+  CHECK(speeds("together 0 1.02e-10\nsimulator-host a\nsimulator-flop 0 1.1e-10\n") == Approx(1));
+  CHECK(speeds("together 0 1.5e-10\n") == Approx(1.5));
+  CHECK(speeds("together 0 1e-10\nsimulator-host laptop\nsimulator-flop 0 4e-10\n") == Approx(0.25));
+}
+
+TEST_CASE("the platform file needs no flag to give the fitted times, and users' text stays text in it") {
+  const Calibration calibration = calibrated({}, "barrier 0 1e-4\n");
+  const Scenario from_file{parse_platform(calibration.platform.xml(5))};
+  CHECK(from_file.platform.host_count() == 5);
+  ExperimentBench bench{make_simulation};
+  for (const FittedCurve& curve : calibration.curves) {
+    for (const FittedCurve::Point& point : {curve.points.front(), curve.points.back()}) {
+      CHECK(bench.time(from_file, curve.experiment, point.bytes) == within(1e-4, point.fitted));
+    }
+  }
+  CHECK(calibration.curves.back().points.front().fitted == within(0.01, 1e-4));
+  CHECK(calibration_page(calibration).find("A &lt;made-up&gt; MPI") != std::string::npos);
+}
+
+TEST_CASE("measurements that cannot be fitted are refused with the reason") {
+  CHECK_THROWS_WITH_AS(calibrated({.spread = 0.8}), Contains("too noisy to fit: the repeats of a ping-pong scatter"),
+                       InputError);
+  CHECK_THROWS_WITH_AS(calibrated({.repeats = 2}), Contains("pingpong of 4 bytes was measured 2 times"), InputError);
+  CHECK_THROWS_WITH_AS(calibrated({}, "pingpong 5 2e-6\npingpong 5 2e-6\npingpong 5 2e-6\n"),
+                       Contains("exchange of 5 bytes was measured 0 times"), InputError);
+  Measurements flat;
+  for (std::size_t i = 0; i < 30; ++i) {
+    for (const Experiment experiment : {Experiment::pingpong, Experiment::exchange})
+      flat.add(experiment, 1UL << (i / 3), 4e-3);
+  }
+  CHECK_THROWS_WITH_AS(check_measurements(flat), Contains("take turns on one core"), InputError);
+}
+
+TEST_CASE("measurements are read as a batch job leaves them, and a fault is named with its line") {
+  const Measurements read = parse_measurements(
+      "\xEF\xBB\xBFJob 7 starts\r\nsmpisim-measurements 1\r\nThreshold 64\r\n\r\n PingPong\t8  3e-6 \r\n"
+      "pingpong 8 1e-6\r\npingpong 8 2e-6 # so\r\nend\r\nJob 7 used 1 node\r\n");
+  CHECK(read.threshold == 64);
+  CHECK(read.curve(Experiment::pingpong).at(8).median == 2e-6);
+  const auto parse = [](const std::string& lines) {
+    return parse_measurements("smpisim-measurements 1\n" + lines, "m");
+  };
+  CHECK_THROWS_WITH_AS(parse("pingpong 8\n"), Contains("m:2: 'pingpong 8' is not of the form"), InputError);
+  CHECK_THROWS_WITH_AS(parse("pingpong 8.5 1\n"), Contains("m:2: '8.5' is not a whole number"), InputError);
+  CHECK_THROWS_WITH_AS(parse("pingpong 8 -1\n"), Contains("m:2: '-1'"), InputError);
+  CHECK_THROWS_WITH_AS(parse("pingpong 8 1,5e-6\n"), Contains("m:2: "), InputError);
+  CHECK_THROWS_WITH_AS(parse("threshold 1\n"), Contains("did not finish"), InputError);
+  CHECK_THROWS_WITH_AS(parse("end\nsmpisim-measurements 1\n"), Contains("m:3: a second set"), InputError);
+  CHECK_THROWS_WITH_AS(parse_measurements("mpirun: no slots", "m"), Contains("holds no measurements"), InputError);
+}
+
+TEST_CASE("a segmented fit keeps to its limit of segments, and to no negative time") {
+  std::vector<FitPoint> stairs;
+  for (std::size_t i = 0; i < 40; ++i) stairs.push_back({100 * (i + 1), i / 4 % 2 == 0 ? 5.0 : -1.0, 1});
+  const std::vector<Segment> free = fit_segments(stairs);
+  REQUIRE(free.size() == 10);
+  CHECK(free[0] == Segment{99, 5, 0});
+  CHECK(free[1] == Segment{447, 0, 0});
+  CHECK(fit_segments(stairs, {.most_segments = 3}).size() <= 3);
+  CHECK(fit_segments({}).empty());
+}
+
+}  // namespace smpisim::calibration_test

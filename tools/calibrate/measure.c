@@ -1,0 +1,389 @@
+/* Times an MPI between two ranks, for `smpisim calibrate`. It needs nothing but C99, POSIX and MPI:
+ *
+ *   mpicc -O2 measure.c -o measure && mpirun -np 2 ./measure [SECONDS] > measurements.txt
+ *
+ * Each round times every experiment at every size once, in a new random order, so that a slow spell of the machine
+ * spreads over all of them. smpisim/study/experiments.hpp simulates the same experiments; the two must stay alike.
+ * Under smpisim, `measure simulator` times what the simulating machine adds. */
+#define _XOPEN_SOURCE 700
+#include <mpi.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+
+#ifndef SECONDS
+#define SECONDS 20
+#endif
+
+/* clang-format off */
+enum Kind { PINGPONG, RESEND, EXCHANGE, REEXCHANGE, STREAM, SEND, ISEND, RECV, ALLREDUCE, REDUCE, ALLGATHER, ALLTOALL, GATHER,
+            SCATTER, BARRIER, WTIME, TEST, IPROBE, ALONE, TOGETHER };
+static const char* const names[] = {
+    "pingpong", "resend", "exchange", "reexchange", "stream", "send", "isend", "recv", "allreduce", "reduce",
+    "allgather", "alltoall", "gather", "scatter", "barrier", "wtime", "test", "iprobe", "alone", "together"};
+/* clang-format on */
+
+enum { LARGEST = 32 << 20, LARGEST_COLLECTIVE = 8 << 20, MOST_CELLS = 2048, LEAST_ROUNDS = 3, MOST_ROUNDS = 200 };
+enum { PAGE = 4096, SLACK = 8 << 20, MEMORY = 2 * LARGEST + SLACK };
+enum { DATA_TAG, MARK_TAG, LONE_CALLS = 9, KERNEL_POINTS = 1 << 15, KERNEL_SWEEPS = 200 };
+static const double batch_seconds = 250e-6;
+static const double longest_transfer = 20e-3;
+
+struct Cell {
+  enum Kind kind;
+  int bytes;
+  int steps;
+  double one_way; /* a first guess at a message's time */
+};
+
+static struct Cell cells[MOST_CELLS];
+static int cell_count, rank, peer;
+static char *memory, *first, *second;
+static double clock_cost;
+#define WORLD MPI_COMM_WORLD
+
+/* Each cell takes its two buffers from another place, so that no one layout in the caches decides the result. They
+ * lie as those of malloc do, and hold doubles that are safe to add. */
+static void move_buffers(size_t bytes) {
+  static unsigned moves;
+  first = memory + (size_t)(++moves * 37 % (SLACK / 2 / PAGE)) * PAGE;
+  second = first + (bytes / PAGE + 1) * PAGE;
+}
+
+static void send_to_peer(const char* buffer, int bytes) { MPI_Send(buffer, bytes, MPI_BYTE, peer, DATA_TAG, WORLD); }
+static void receive(char* buffer, int bytes) {
+  MPI_Recv(buffer, bytes, MPI_BYTE, peer, DATA_TAG, WORLD, MPI_STATUS_IGNORE);
+}
+
+/* One step of a repeated experiment. The ranks take turns to send, or to be the root. */
+static void step(enum Kind kind, int bytes, int number) {
+  const int root = number % 2;
+  const int swaps = kind == EXCHANGE && root;
+  MPI_Request requests[2];
+  switch (kind) {
+    case PINGPONG: /* what is sent has just been written */
+      rank == root ? send_to_peer(first, bytes) : receive(first, bytes);
+      break;
+    case RESEND: /* what is sent never changes, so it may still be in the receiver's cache */
+      rank == root ? send_to_peer(first, bytes) : receive(second, bytes);
+      break;
+    case STREAM:
+      rank == 0 ? send_to_peer(first, bytes) : receive(first, bytes);
+      break;
+    case EXCHANGE:
+    case REEXCHANGE:
+      MPI_Irecv(swaps ? first : second, bytes, MPI_BYTE, peer, DATA_TAG, WORLD, &requests[0]);
+      MPI_Isend(swaps ? second : first, bytes, MPI_BYTE, peer, DATA_TAG, WORLD, &requests[1]);
+      MPI_Wait(&requests[0], MPI_STATUS_IGNORE);
+      MPI_Wait(&requests[1], MPI_STATUS_IGNORE);
+      break;
+    case ALLREDUCE:
+      MPI_Allreduce(first, second, bytes / 8, MPI_DOUBLE, MPI_SUM, WORLD);
+      break;
+    case REDUCE:
+      MPI_Reduce(first, second, bytes / 8, MPI_DOUBLE, MPI_SUM, root, WORLD);
+      break;
+    case ALLGATHER:
+      MPI_Allgather(first, bytes, MPI_BYTE, second, bytes, MPI_BYTE, WORLD);
+      break;
+    case ALLTOALL:
+      MPI_Alltoall(first, bytes, MPI_BYTE, second, bytes, MPI_BYTE, WORLD);
+      break;
+    case GATHER:
+      MPI_Gather(first, bytes, MPI_BYTE, second, bytes, MPI_BYTE, root, WORLD);
+      break;
+    case SCATTER:
+      MPI_Scatter(first, bytes, MPI_BYTE, second, bytes, MPI_BYTE, root, WORLD);
+      break;
+    default:
+      MPI_Barrier(WORLD);
+  }
+}
+
+/* The mean over both ranks, since with turns one of them starts later and the other ends earlier. */
+static double time_steps(enum Kind kind, int bytes, int steps) {
+  const int warm_up = (steps > 2 ? 4 : 2) + steps / 8 * 2;
+  double seconds, sum;
+  for (int i = 0; i < warm_up; ++i) step(kind, bytes, i);
+  seconds = MPI_Wtime();
+  for (int i = 0; i < steps; ++i) step(kind, bytes, i);
+  seconds = MPI_Wtime() - seconds;
+  MPI_Allreduce(&seconds, &sum, 1, MPI_DOUBLE, MPI_SUM, WORLD);
+  return sum / 2 / steps;
+}
+
+static int ascending(const void* left, const void* right) {
+  return (*(const double*)left > *(const double*)right) - (*(const double*)left < *(const double*)right);
+}
+
+/* The time that rank 0 spends in one call: a send that is awaited, or a receive whose message has long been sent. */
+static double time_lone_call(const struct Cell* cell) {
+  double times[LONE_CALLS];
+  for (int i = 0; i < LONE_CALLS; ++i) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Barrier(WORLD);
+    if (rank == 1) {
+      cell->kind == RECV ? send_to_peer(first, cell->bytes) : receive(first, cell->bytes);
+      times[i] = 0;
+      receive(second, 0); /* or its next message would be there to disturb the call */
+      continue;
+    }
+    for (const double until = MPI_Wtime() + 3 * cell->one_way; MPI_Wtime() < until;) continue;
+    const double begin = MPI_Wtime();
+    if (cell->kind == SEND) send_to_peer(first, cell->bytes);
+    if (cell->kind == ISEND) MPI_Isend(first, cell->bytes, MPI_BYTE, peer, DATA_TAG, WORLD, &request);
+    if (cell->kind == RECV) receive(first, cell->bytes);
+    times[i] = MPI_Wtime() - begin - clock_cost;
+    if (cell->kind == ISEND) MPI_Wait(&request, MPI_STATUS_IGNORE);
+    send_to_peer(second, 0);
+  }
+  qsort(times, LONE_CALLS, sizeof *times, ascending);
+  return times[LONE_CALLS / 2] > 0 ? times[LONE_CALLS / 2] : 0;
+}
+
+/* A clock reading, or a test or a probe that finds nothing. */
+static double time_poll(enum Kind kind) {
+  enum { POLLS = 1000 };
+  int found;
+  MPI_Request request;
+  MPI_Irecv(first, 0, MPI_BYTE, peer, MARK_TAG, WORLD, &request);
+  const double begin = MPI_Wtime();
+  for (int i = 0; i < POLLS; ++i) {
+    if (kind == WTIME) MPI_Wtime();
+    if (kind == TEST) MPI_Test(&request, &found, MPI_STATUS_IGNORE);
+    if (kind == IPROBE) MPI_Iprobe(peer, DATA_TAG, WORLD, &found, MPI_STATUS_IGNORE);
+  }
+  const double seconds = (MPI_Wtime() - begin) / POLLS;
+  MPI_Barrier(WORLD);
+  MPI_Send(second, 0, MPI_BYTE, peer, MARK_TAG, WORLD);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  return seconds;
+}
+
+/* The seconds of one flop of a relaxation that fits the second-level cache. */
+static double time_kernel(void) {
+  static volatile double sink;
+  move_buffers(KERNEL_POINTS * sizeof(double));
+  double* from = memset(first, 0x3f, KERNEL_POINTS * sizeof(double));
+  double* to = memset(second, 0x3f, KERNEL_POINTS * sizeof(double));
+  const double begin = MPI_Wtime();
+  for (int sweep = 0; sweep < KERNEL_SWEEPS; ++sweep) {
+    double* const written = to;
+    for (int i = 1; i + 1 < KERNEL_POINTS; ++i) to[i] = 0.25 * (from[i - 1] + from[i + 1]) + 0.5 * from[i];
+    to = from;
+    from = written;
+  }
+  sink += from[KERNEL_POINTS / 2];
+  return (MPI_Wtime() - begin) / (4.0 * KERNEL_POINTS * KERNEL_SWEEPS);
+}
+
+/* Rank 1 sleeps: if it spun in MPI, it would take what the two share, as computing does. */
+static double time_kernel_alone(const struct Cell* cell) {
+  const double nap = 2 * cell->one_way;
+  const struct timespec length = {(time_t)nap, (long)((nap - (double)(time_t)nap) * 1e9)};
+  return rank == 0 ? time_kernel() : nanosleep(&length, NULL);
+}
+
+static double time_cell(const struct Cell* cell) {
+  const int has_blocks = cell->kind >= ALLGATHER && cell->kind <= SCATTER;
+  move_buffers((size_t)cell->bytes * (has_blocks ? 2 : 1));
+  MPI_Barrier(WORLD);
+  if (cell->kind == ALONE) return time_kernel_alone(cell);
+  if (cell->kind == TOGETHER) return time_kernel();
+  if (cell->kind >= WTIME) return time_poll(cell->kind);
+  if (cell->kind >= SEND && cell->kind <= RECV) return time_lone_call(cell);
+  return time_steps(cell->kind, cell->bytes, cell->steps);
+}
+
+static long preemptions(void) {
+  struct rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_nivcsw;
+}
+
+/* If another process took either core meanwhile, there is a second try; the quicker counts. */
+static double time_cell_undisturbed(const struct Cell* cell) {
+  const long before = preemptions();
+  const double seconds = time_cell(cell);
+  int was_disturbed = preemptions() != before;
+  MPI_Allreduce(MPI_IN_PLACE, &was_disturbed, 1, MPI_INT, MPI_MAX, WORLD);
+  const double again = was_disturbed ? time_cell(cell) : seconds;
+  return again < seconds ? again : seconds;
+}
+
+/* The least of a few tries, the same on both ranks. */
+static double guess_one_way(int bytes) {
+  double least = 1e9;
+  move_buffers((size_t)bytes);
+  for (int i = 0; i < 3; ++i) {
+    const double seconds = time_steps(PINGPONG, bytes, bytes < 65536 ? 16 : 2);
+    if (seconds < least) least = seconds;
+  }
+  return least > 1e-9 ? least : 1e-9;
+}
+
+/* Whether a send returns although its receive is not posted. The receiver stays inside MPI, as it would in a program
+ * that counts on such sends. A "no" may be bad luck, so it takes two. */
+static int is_detached(int bytes, double patience) {
+  int returned = 0;
+  for (int i = 0; i < 2 && !returned; ++i) {
+    MPI_Barrier(WORLD);
+    if (rank == 1) {
+      send_to_peer(first, bytes);
+      MPI_Send(second, 0, MPI_BYTE, peer, MARK_TAG, WORLD);
+    } else {
+      for (const double until = MPI_Wtime() + patience; !returned && MPI_Wtime() < until;) {
+        MPI_Iprobe(peer, MARK_TAG, WORLD, &returned, MPI_STATUS_IGNORE);
+      }
+      receive(first, bytes);
+      MPI_Recv(second, 0, MPI_BYTE, peer, MARK_TAG, WORLD, MPI_STATUS_IGNORE);
+    }
+    MPI_Bcast(&returned, 1, MPI_INT, 0, WORLD);
+  }
+  return returned;
+}
+
+/* The fewest bytes with which a send waits for its receive. */
+static int find_threshold(int largest) {
+  int low = -1, high = 1;
+  for (; high <= largest; low = high, high *= 2) {
+    if (!is_detached(high, 0.02 + 4 * guess_one_way(high))) break;
+  }
+  if (high > largest) return low + 1;
+  const double patience = 0.02 + 4 * guess_one_way(high);
+  while (high - low > 1) {
+    const int middle = low + (high - low) / 2;
+    *(is_detached(middle, patience) ? &low : &high) = middle;
+  }
+  return high;
+}
+
+static void add_cell(enum Kind kind, int bytes, double one_way) {
+  const double pairs = batch_seconds / one_way / 2 * (kind == STREAM ? 4 : 1);
+  const int fewest = one_way < 1e-3 && bytes <= 2 << 20 ? 2 : 1;
+  const struct Cell cell = {kind, bytes, 2 * (pairs < fewest ? fewest : pairs > 5000 ? 5000 : (int)pairs), one_way};
+  cells[cell_count++] = cell;
+}
+
+static void add_size(int bytes, int threshold) {
+  const double one_way = guess_one_way(bytes);
+  add_cell(PINGPONG, bytes, one_way);
+  add_cell(EXCHANGE, bytes, one_way);
+  if (bytes >= threshold) add_cell(RESEND, bytes, one_way);
+  if (bytes >= threshold && bytes <= LARGEST_COLLECTIVE) add_cell(REEXCHANGE, bytes, one_way);
+  for (int kind = STREAM; kind <= RECV && bytes < threshold; ++kind) add_cell((enum Kind)kind, bytes, one_way);
+  if (bytes % 8 != 0 || bytes == 0 || bytes > LARGEST_COLLECTIVE || one_way > longest_transfer / 4) return;
+  for (int kind = ALLREDUCE; kind <= SCATTER; ++kind) add_cell((enum Kind)kind, bytes, one_way);
+}
+
+/* Four sizes an octave, fewer at either end, and the two around the threshold. Returns the threshold. */
+static int plan(void) {
+  int largest = 1 << 16;
+  while (largest < LARGEST && guess_one_way(largest) < longest_transfer / 2) largest *= 2;
+  const int threshold = find_threshold(largest);
+  add_size(0, threshold);
+  for (int octave = 1; octave <= largest; octave *= 2) {
+    const int parts = octave < 16 || octave == largest || octave >= 4 << 20 ? 1
+                      : octave < 32 || octave >= 1 << 20                    ? 2
+                                                                            : 4;
+    for (int bytes = octave; bytes < 2 * octave; bytes += octave / parts) {
+      if (bytes != threshold && bytes != threshold - 1) add_size(bytes, threshold);
+    }
+  }
+  if (threshold > 1) add_size(threshold - 1, threshold);
+  if (threshold > 0) add_size(threshold, threshold);
+  double kernel = time_kernel() * 4 * KERNEL_POINTS * KERNEL_SWEEPS;
+  MPI_Bcast(&kernel, 1, MPI_DOUBLE, 0, WORLD);
+  for (int copy = 0; copy < 5; ++copy) {
+    for (int kind = BARRIER; kind <= TOGETHER; ++kind) {
+      add_cell((enum Kind)kind, 0, kind >= ALONE ? kernel : cells[0].one_way);
+    }
+  }
+  return threshold;
+}
+
+/* Both ranks draw the same numbers. */
+static void shuffle(void) {
+  static uint64_t state = 1;
+  for (int i = cell_count - 1; i > 0; --i) {
+    state = state * 6364136223846793005U + 1442695040888963407U;
+    const int other = (int)((state >> 33) % (uint64_t)(i + 1));
+    const struct Cell cell = cells[i];
+    cells[i] = cells[other];
+    cells[other] = cell;
+  }
+}
+
+static void print_text(const char* key, const char* text) {
+  printf("%s %.*s\n", key, (int)strcspn(text, ",#\r\n"), text);
+}
+
+/* Lines are printed between rounds, so that the launcher is idle while anything is timed. */
+static void measure(double seconds, double first_message) {
+  static char library[MPI_MAX_LIBRARY_VERSION_STRING], host[MPI_MAX_PROCESSOR_NAME];
+  static double times[MOST_CELLS];
+  const double begin = MPI_Wtime();
+  const int threshold = plan();
+  int length;
+  clock_cost = time_poll(WTIME);
+  MPI_Get_library_version(library, &length);
+  MPI_Get_processor_name(host, &length);
+  if (rank == 0) {
+    printf("smpisim-measurements 1\n");
+    print_text("library", library);
+    print_text("host", host);
+    printf("threshold %d\nfirst 0 %.5g\n", threshold, first_message);
+  }
+  for (int round = 1, goes_on = 1; goes_on; ++round) {
+    shuffle();
+    for (int i = 0; i < cell_count; ++i) times[i] = time_cell_undisturbed(&cells[i]);
+    for (int i = 0; i < cell_count && rank == 0; ++i) {
+      printf("%s %d %.5g\n", names[cells[i].kind], cells[i].bytes, times[i]);
+    }
+    fflush(stdout);
+    goes_on = round < LEAST_ROUNDS || (round < MOST_ROUNDS && MPI_Wtime() - begin < seconds);
+    MPI_Bcast(&goes_on, 1, MPI_INT, 0, WORLD);
+  }
+  if (rank == 0) printf("end\n");
+}
+
+/* On a network that takes no time, a ping-pong lasts what the simulator charges for an empty burst. */
+static void measure_simulator(void) {
+  for (int i = 0; i < 21; ++i) {
+    const double kernel = rank == 0 ? time_kernel() : 0;
+    const double burst = time_steps(PINGPONG, 0, 2000);
+    if (rank == 0) printf("simulator-burst 0 %.5g\nsimulator-flop 0 %.5g\n", burst, kernel);
+  }
+}
+
+int main(int argc, char** argv) {
+  int size;
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(WORLD, &rank);
+  MPI_Comm_size(WORLD, &size);
+  if (size != 2) {
+    fprintf(stderr, "measure: it needs 2 ranks and has %d; do the compiler and the launcher belong to one MPI?\n",
+            size);
+    MPI_Finalize();
+    return 2;
+  }
+  peer = 1 - rank;
+  const double begin = MPI_Wtime();
+  MPI_Barrier(WORLD);
+  const double first_message = MPI_Wtime() - begin;
+  memory = malloc(MEMORY);
+  if (memory == NULL) return MPI_Abort(WORLD, 1);
+  memset(memory, 0x3f, MEMORY);
+  move_buffers(0);
+  if (argc > 1 && strcmp(argv[1], "simulator") == 0) {
+    measure_simulator();
+  } else {
+    measure(argc > 1 ? strtod(argv[1], NULL) : SECONDS, first_message);
+  }
+  free(memory);
+  MPI_Finalize();
+  return 0;
+}
