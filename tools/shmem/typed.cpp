@@ -1,5 +1,5 @@
-// The functions of shmem.h that come in a version for each type. smpisim_shmem_functions.def lists them, each with a call
-// of one of the few functions here.
+// The functions of shmem.h that come in a version for each type. smpisim_shmem_functions.def lists them, each with a
+// call of one of the few functions here.
 #include <complex>
 #include <type_traits>
 
@@ -24,15 +24,13 @@ Buffer bytes_at(const void* data, std::size_t count, std::size_t size) {
   return buffer(data, count > SIZE_MAX / size ? SIZE_MAX : count * size, datatype_of<std::byte>());
 }
 
-[[gnu::noinline]] void put_bytes(Site site, void* dest, const void* source, size_t count, size_t size, int target) {
-  perform(site, [&](const Pe& pe, Location where) {
-    return pe.put(bytes_at(dest, count, size), bytes_at(source, count, size), target, where);
-  });
-}
+/// Pe::put or Pe::get.
+using Move = Task<> (shmem::PeAccess::*)(Buffer, ConstBuffer, int, Location) const;
 
-[[gnu::noinline]] void get_bytes(Site site, void* dest, const void* source, size_t count, size_t size, int target) {
+[[gnu::noinline]] void move_bytes(Site site, Move move, void* dest, const void* source, size_t count, size_t size,
+                                  int target) {
   perform(site, [&](const Pe& pe, Location where) {
-    return pe.get(bytes_at(dest, count, size), bytes_at(source, count, size), target, where);
+    return (pe.*move)(bytes_at(dest, count, size), bytes_at(source, count, size), target, where);
   });
 }
 
@@ -45,7 +43,7 @@ Buffer bytes_at(const void* data, std::size_t count, std::size_t size) {
 template <class T>
 T get_one(Site site, const T* source, int target) {
   T value;
-  get_bytes(site, &value, source, 1, sizeof(T), target);
+  move_bytes(site, &Pe::get, &value, source, 1, sizeof(T), target);
   return value;
 }
 
@@ -63,23 +61,13 @@ class Strided {
   SharedType type_;
 };
 
-[[gnu::noinline]] void put_strided(Site site, void* dest, const void* source, ptrdiff_t dest_stride,
-                                   ptrdiff_t source_stride, size_t count, size_t size, int target) {
+[[gnu::noinline]] void move_strided(Site site, Move move, void* dest, const void* source, ptrdiff_t dest_stride,
+                                    ptrdiff_t source_stride, size_t count, size_t size, int target) {
   Strided to;
   Strided from;
   perform(site, [&](const Pe& pe, Location where) {
-    return pe.put(to.over(dest, dest_stride, count, size), from.over(source, source_stride, count, size), target,
-                  where);
-  });
-}
-
-[[gnu::noinline]] void get_strided(Site site, void* dest, const void* source, ptrdiff_t dest_stride,
-                                   ptrdiff_t source_stride, size_t count, size_t size, int target) {
-  Strided to;
-  Strided from;
-  perform(site, [&](const Pe& pe, Location where) {
-    return pe.get(to.over(dest, dest_stride, count, size), from.over(source, source_stride, count, size), target,
-                  where);
+    return (pe.*move)(to.over(dest, dest_stride, count, size), from.over(source, source_stride, count, size), target,
+                      where);
   });
 }
 

@@ -12,7 +12,8 @@
 #define SMPISIM_SHMEM_AFTER_4(a, b, c, d, e, chosen, ...) chosen
 #define SMPISIM_SHMEM_AFTER_6(a, b, c, d, e, f, g, chosen, ...) chosen
 #define SMPISIM_SHMEM_GENERIC(arity, types, suffix, ...) \
-  SMPISIM_SHMEM_AFTER_##arity(__VA_ARGS__, SMPISIM_SHMEM_IN_CONTEXT, SMPISIM_SHMEM_BY_TYPE, ~)(types, suffix, __VA_ARGS__)
+  SMPISIM_SHMEM_AFTER_##arity(__VA_ARGS__, SMPISIM_SHMEM_IN_CONTEXT, SMPISIM_SHMEM_BY_TYPE, ~)( \
+      types, suffix, __VA_ARGS__)
 
 #define shmem_put(...) SMPISIM_SHMEM_GENERIC(4, _MOVABLE, _put, __VA_ARGS__)
 #define shmem_get(...) SMPISIM_SHMEM_GENERIC(4, _MOVABLE, _get, __VA_ARGS__)
