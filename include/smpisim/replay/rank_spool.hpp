@@ -70,6 +70,7 @@ class RankSpool {
   /// Call it after appending and before reading. Readers may then run on several threads.
   void finish() {
     if (descriptor_ >= 0) spill();
+    std::string{}.swap(spare_);
   }
 
   class Reader {
@@ -149,6 +150,7 @@ class RankSpool {
   }
 
   void note_first(std::size_t rank) {
+    if (in_memory_.empty()) stream(rank).tail.swap(spare_);
     in_memory_.push_back(static_cast<std::uint32_t>(rank));
     ranks_ = std::max(ranks_, rank + 1);
     if (stream(rank).extents.empty()) ++ranks_with_records_;
@@ -162,7 +164,7 @@ class RankSpool {
     for (const std::uint32_t rank : in_memory_) {
       Stream& each = stream(rank);
       each.extents.push_back({file_bytes_ + batch.size(), each.tail.size()});
-      if (batch.empty()) {
+      if (batch.empty() && each.tail.capacity() > batch.capacity()) {
         batch.swap(each.tail);
       } else {
         batch += each.tail;
@@ -173,6 +175,7 @@ class RankSpool {
       file_bytes_ += batch.size();
       batch.clear();
     }
+    spare_.swap(batch);
     in_memory_.clear();
     held_ = 0;
   }
@@ -202,6 +205,7 @@ class RankSpool {
   std::size_t ranks_with_records_ = 0;
   std::vector<std::unique_ptr<Page>> pages_;
   std::vector<std::uint32_t> in_memory_;  // the ranks whose tail is not empty
+  std::string spare_;                     // the largest buffer so far, whose pages need not be faulted in again
   std::string file_name_;
   std::uint64_t file_bytes_ = 0;
   int descriptor_ = -1;
