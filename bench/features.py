@@ -13,7 +13,7 @@ CASES = [
     ("barrier", 1024, 25, 8), ("bcast", 1024, 100, 1024), ("reduce", 1024, 50, 1024), ("allreduce", 1024, 25, 1024),
     ("gather", 1024, 50, 256), ("scatter", 1024, 50, 256), ("allgather", 64, 10, 256), ("alltoall", 256, 20, 64),
     ("reduce_scatter", 512, 40, 64), ("scan", 64, 20, 1024), ("iallreduce", 64, 10, 1024),
-    ("put_fence", 256, 40, 1024), ("get_lock", 256, 400, 1024), ("accumulate", 256, 400, 1024),
+    ("put_fence", 64, 400, 1024), ("get_lock", 64, 3000, 1024), ("accumulate", 64, 3000, 1024),
     ("vector_type", 256, 200, 4096), ("split", 1024, 25, 8), ("dup", 1024, 25, 8),
     ("nothing", 2, 0, 8), ("nothing", 4096, 0, 8),
 ]

@@ -64,8 +64,12 @@ class Posted {
 
   [[gnu::noinline]] void reduce() const {
     if (operands_ == 0 || storage_.buffer().is_phantom()) return;
+    // In pairs, which rounds less than a running sum, and as the trees of real MPI libraries do.
+    for (int step = 1; step < operands_; step *= 2) {
+      for (int right = operands_ - 1; right >= step; right -= 2 * step)
+        team_.apply(op_, operand(right - step), operand(right));
+    }
     team_.copy(operand(operands_ - 1), result_);
-    for (int index = operands_ - 2; index >= 0; --index) team_.apply(op_, operand(index), result_);
   }
 
  private:

@@ -48,7 +48,10 @@ class Caller : public Endpoint {
   }
 
   /// Computes on the host, and tells the observers.
-  Task<> charge(double flops) { return observed_computation(*this, Actor::compute(flops), flops); }
+  Task<> charge(double flops) {
+    if (!simulation().is_observed()) return Actor::compute(flops);
+    return observed_computation(*this, Actor::compute(flops), flops);
+  }
 
   /// What this rank's own code had counted when its last call began, as `simulation().counters()` names it.
   [[nodiscard]] std::span<const std::int64_t> counters() const { return simulation().counters().of(id()); }
@@ -128,22 +131,26 @@ class Caller : public Endpoint {
         " blocked outside any call while its code was being measured: await such a task through Rank::block"}));
   }
 
-  void leave(const CallInfo& info) {
-    simulation().announce(&Observer::on_call_end, rank_, info);
-    simulation().call_result = nullptr;
-    open_burst();
-  }
-
   template <class T, class Details>
   [[gnu::noinline]] void wrap(Task<T>& body, Location previous, Details details) {
     if (simulation().burst().pauses != 0 || simulation().burst().sampled_loops != 0) refuse_call();
-    body = enter(*this, call_, previous, std::move(body), std::move(details));
+    if (simulation().is_observed()) body = observed(*this, call_, std::move(body), std::move(details));
+    if (simulation().meter() != nullptr || simulation().burst().sampled_seconds != 0) {
+      body = unmeasured(*this, previous, std::move(body));
+    }
+  }
+
+  template <class T>
+  static Task<T> unmeasured(Caller& self, Location previous, Task<T> body) {
+    const double flops = self.close_burst(previous, self.call_.where);
+    if (flops > 0) co_await self.charge(flops);
+    if (!body.start()) co_await body.finished();
+    self.open_burst();
+    co_return body.result();
   }
 
   template <class T, class Details>
-  static Task<T> enter(Caller& self, CallInfo info, Location previous, Task<T> body, Details details) {
-    const double flops = self.close_burst(previous, info.where);
-    if (flops > 0) co_await self.charge(flops);
+  static Task<T> observed(Caller& self, CallInfo info, Task<T> body, Details details) {
     if constexpr (!std::is_null_pointer_v<Details>) info.details = &details;
     if (!self.counters().empty()) self.simulation().announce(&Observer::on_counters, self.rank_, self.counters());
     self.simulation().announce(&Observer::on_call_begin, self.rank_, info);
@@ -152,7 +159,8 @@ class Caller : public Endpoint {
       if (body.value() != nullptr) details.note_result(*body.value());
     }
     if constexpr (!std::is_void_v<T>) self.simulation().call_result = body.value();
-    self.leave(info);
+    self.simulation().announce(&Observer::on_call_end, self.rank_, info);
+    self.simulation().call_result = nullptr;
     co_return body.result();
   }
 

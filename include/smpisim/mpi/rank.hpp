@@ -48,7 +48,7 @@ class Rank : public Caller {
 
   /// Computes on one core of the host.
   Task<> compute(double flops, Location where = Location::current()) {
-    return call({&calls::compute, where}, simulation().is_watched() ? charge(flops) : Actor::compute(flops), flops);
+    return call({&calls::compute, where}, charge(flops), flops);
   }
 
   Task<> sleep(double seconds, Location where = Location::current()) {

@@ -60,6 +60,8 @@ class World : public PostOffice {
   /// Has the counter source count one more event, and gives its index. Empty if the source cannot.
   std::function<std::size_t(const std::string& name)> add_source_event;
 
+  [[nodiscard]] bool is_observed() const { return !observers_.empty(); }
+
   void observe(Observer& observer) {
     add_observer(observer);
     observers_.push_back(&observer);
