@@ -19,6 +19,7 @@ struct Flight {
   double begin = 0;
   double latency = 0;
   double at_best = 0;  ///< the seconds that its bytes need at the least bandwidth of the route; -1 if that varies
+  double factor = 1;   ///< of the bandwidth, which a quote does not know for a buffer that is sent again
   HostId from = 0;
   HostId to = 0;
   LinkId narrowest = no_link;
@@ -39,6 +40,7 @@ class LinkLoads {
     flight.begin = machine_.now();
     flight.latency = terms.latency;
     flight.at_best = terms.varies ? -1 : amount / std::min(terms.narrowest, terms.window_cap);
+    flight.factor = terms.bandwidth_factor;
     flight.from = transfer.send().owner->host().id();
     flight.to = transfer.destination->host().id();
     flight.is_windowed = terms.window_cap < terms.narrowest;
@@ -111,8 +113,8 @@ class LinkLoads {
   void find_contention(Step& step, const Flight& flight, std::size_t bytes) {
     double alone = flight.at_best;
     if (!flight.reaches_best) {
-      machine_.network().quote(flight.from, flight.to, bytes);
-      alone = machine_.network().lone_duration(flight.begin + flight.latency);
+      const double quoted = machine_.network().quote(flight.from, flight.to, bytes).bandwidth_factor;
+      alone = machine_.network().lone_duration(flight.begin + flight.latency) * quoted / flight.factor;
     }
     if (!is_beyond(step.second, alone)) return;
     step.second = alone;
