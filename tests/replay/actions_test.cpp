@@ -91,6 +91,11 @@ TEST_CASE("the other lines of SimGrid's writer replay") {
   CHECK(mentions(busy.remarks, "timed roughly"));
 }
 
+TEST_CASE("ranks that create an inter-communicator from different communicators get an error") {
+  CHECK(mentions(refusal("0 comm_self made=1\n0 intercomm_create 0 1 5 made=2 comm=1\n1 intercomm_create 0 0 5 made=1"),
+                 "intercomm_create (t:3): the local leader calls it on another communicator"));
+}
+
 TEST_CASE("allgatherv takes its displacements with or without the types") {
   const auto times_of = [](std::string_view rest) {
     return replayed(concat("0 allgatherv 1000 1000 2000 0", rest, "\n1 allgatherv 2000 1000 2000 0", rest,

@@ -278,6 +278,8 @@ Task<Handle> create_inter(Port port, int leader, Port peer, int remote_leader, i
                                         port.context->group, remote);
   }
   co_await setup::bcast(port, split_message.bytes(), leader);
+  if (side->contexts[0] == nullptr)
+    reject_creation(port, Misuse::comm, "the local leader calls it on another communicator");
   co_return Handle{Port::of(*port.self, *side->contexts[0], port.rank)};
 }
 
