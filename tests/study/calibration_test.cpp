@@ -116,6 +116,15 @@ TEST_CASE("what a collective takes beyond its messages, and what an unchanged bu
   CHECK(config.collective_costs.allreduce.empty());
 }
 
+TEST_CASE("a selector that cuts into pieces what the library sends whole is replaced for that operation") {
+  std::string more = "library Open MPI v9\n";
+  for (const double bytes : {0x1p20, 0x1p21}) {
+    more += fmt::format("bcast {0} {1}\nalltoall {0} 1\n", bytes, Truth::latency(bytes) + Truth::transfer(bytes));
+  }
+  const std::map<std::string, std::string> expected{{"coll-selector", "ompi"}, {"bcast", "default"}};
+  CHECK(calibrated({}, more).platform.scenario().config.algorithms == expected);
+}
+
 TEST_CASE("computation is scaled only by a clear difference between processors") {
   const auto speeds = [](const std::string& more) {
     const Scenario scenario = calibrated({.repeats = 5}, "host a.org\nalone 0 1e-10\n" + more).platform.scenario();

@@ -19,10 +19,10 @@
 #endif
 
 /* clang-format off */
-enum Kind { PINGPONG, RESEND, EXCHANGE, REEXCHANGE, STREAM, SEND, ISEND, RECV, ALLREDUCE, REDUCE, ALLGATHER, ALLTOALL, GATHER,
-            SCATTER, BARRIER, WTIME, TEST, IPROBE, ALONE, TOGETHER };
+enum Kind { PINGPONG, RESEND, EXCHANGE, REEXCHANGE, STREAM, SEND, ISEND, RECV, ALLREDUCE, REDUCE, BCAST,
+            ALLGATHER, ALLTOALL, GATHER, SCATTER, BARRIER, WTIME, TEST, IPROBE, ALONE, TOGETHER };
 static const char* const names[] = {
-    "pingpong", "resend", "exchange", "reexchange", "stream", "send", "isend", "recv", "allreduce", "reduce",
+    "pingpong", "resend", "exchange", "reexchange", "stream", "send", "isend", "recv", "allreduce", "reduce", "bcast",
     "allgather", "alltoall", "gather", "scatter", "barrier", "wtime", "test", "iprobe", "alone", "together"};
 /* clang-format on */
 
@@ -86,6 +86,9 @@ static void step(enum Kind kind, int bytes, int number) {
     case REDUCE:
       MPI_Reduce(first, second, bytes / 8, MPI_DOUBLE, MPI_SUM, root, WORLD);
       break;
+    case BCAST:
+      MPI_Bcast(first, bytes, MPI_BYTE, root, WORLD);
+      break;
     case ALLGATHER:
       MPI_Allgather(first, bytes, MPI_BYTE, second, bytes, MPI_BYTE, WORLD);
       break;
@@ -119,6 +122,10 @@ static int ascending(const void* left, const void* right) {
   return (*(const double*)left > *(const double*)right) - (*(const double*)left < *(const double*)right);
 }
 
+static void spin(double seconds) {
+  for (const double until = MPI_Wtime() + seconds; MPI_Wtime() < until;) continue;
+}
+
 /* The time that rank 0 spends in one call: a send that is awaited, or a receive whose message has long been sent. */
 static double time_lone_call(const struct Cell* cell) {
   double times[LONE_CALLS];
@@ -126,12 +133,13 @@ static double time_lone_call(const struct Cell* cell) {
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Barrier(WORLD);
     if (rank == 1) {
+      if (cell->kind == RECV) spin(2 * cell->one_way); /* until rank 0 has left MPI */
       cell->kind == RECV ? send_to_peer(first, cell->bytes) : receive(first, cell->bytes);
       times[i] = 0;
       receive(second, 0); /* or its next message would be there to disturb the call */
       continue;
     }
-    for (const double until = MPI_Wtime() + 3 * cell->one_way; MPI_Wtime() < until;) continue;
+    spin((cell->kind == RECV ? 5 : 2) * cell->one_way);
     const double begin = MPI_Wtime();
     if (cell->kind == SEND) send_to_peer(first, cell->bytes);
     if (cell->kind == ISEND) MPI_Isend(first, cell->bytes, MPI_BYTE, peer, DATA_TAG, WORLD, &request);
@@ -279,21 +287,22 @@ static void add_size(int bytes, int threshold) {
   for (int kind = ALLREDUCE; kind <= SCATTER; ++kind) add_cell((enum Kind)kind, bytes, one_way);
 }
 
-/* Four sizes an octave, fewer at either end, and the two around the threshold. Returns the threshold. */
+/* Four sizes an octave, fewer at either end, and two around the threshold, which it returns. */
 static int plan(void) {
   int largest = 1 << 16;
   while (largest < LARGEST && guess_one_way(largest) < longest_transfer / 2) largest *= 2;
   const int threshold = find_threshold(largest);
+  const int below = (threshold - threshold / 64 - 1) / 8 * 8;
   add_size(0, threshold);
   for (int octave = 1; octave <= largest; octave *= 2) {
     const int parts = octave < 16 || octave == largest || octave >= 4 << 20 ? 1
                       : octave < 32 || octave >= 1 << 20                    ? 2
                                                                             : 4;
     for (int bytes = octave; bytes < 2 * octave; bytes += octave / parts) {
-      if (bytes != threshold && bytes != threshold - 1) add_size(bytes, threshold);
+      if (bytes != threshold && bytes != below) add_size(bytes, threshold);
     }
   }
-  if (threshold > 1) add_size(threshold - 1, threshold);
+  if (below > 0) add_size(below, threshold);
   if (threshold > 0) add_size(threshold, threshold);
   double kernel = time_kernel() * 4 * KERNEL_POINTS * KERNEL_SWEEPS;
   MPI_Bcast(&kernel, 1, MPI_DOUBLE, 0, WORLD);
@@ -359,6 +368,17 @@ static void measure_simulator(void) {
   }
 }
 
+/* As the rank that came later sees it. It cannot be tried again, so it counts as 0 if it was disturbed. */
+static double time_first_message(void) {
+  const long before = preemptions();
+  double seconds = MPI_Wtime();
+  MPI_Barrier(WORLD);
+  seconds = MPI_Wtime() - seconds;
+  if (preemptions() != before) seconds = 0;
+  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MIN, WORLD);
+  return seconds;
+}
+
 int main(int argc, char** argv) {
   int size;
   MPI_Init(&argc, &argv);
@@ -371,9 +391,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   peer = 1 - rank;
-  const double begin = MPI_Wtime();
-  MPI_Barrier(WORLD);
-  const double first_message = MPI_Wtime() - begin;
+  const double first_message = time_first_message();
   memory = malloc(MEMORY);
   if (memory == NULL) return MPI_Abort(WORLD, 1);
   memset(memory, 0x3f, MEMORY);

@@ -144,6 +144,7 @@ class SweepCommand final : public Command {
     if (program_.empty() || grid_.ranks.empty()) {
       throw InputError{"name the numbers of ranks and the program, as in: smpisim sweep -np 1..64 ./app"};
     }
+    std::ranges::sort(grid_.ranks);
     program_.front() = checked_program(program_.front());
     inputs_.insert(inputs_.end(), {program_.front(), session_.hostfile});
     std::map<std::string, Words> platform_files;

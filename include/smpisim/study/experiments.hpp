@@ -14,10 +14,10 @@
 
 namespace smpisim {
 
-inline constexpr std::array repeated_experiments{Experiment::pingpong,   Experiment::resend,    Experiment::exchange,
-                                                 Experiment::reexchange, Experiment::stream,    Experiment::allreduce,
-                                                 Experiment::reduce,     Experiment::allgather, Experiment::alltoall,
-                                                 Experiment::gather,     Experiment::scatter,   Experiment::barrier};
+inline constexpr std::array repeated_experiments{
+    Experiment::pingpong,  Experiment::resend,  Experiment::exchange, Experiment::reexchange, Experiment::stream,
+    Experiment::allreduce, Experiment::reduce,  Experiment::bcast,    Experiment::allgather,  Experiment::alltoall,
+    Experiment::gather,    Experiment::scatter, Experiment::barrier};
 
 constexpr bool is_collective(Experiment experiment) {
   return experiment >= Experiment::allreduce && experiment <= Experiment::barrier;
@@ -79,6 +79,8 @@ class ExperimentBench {
           return world.allreduce(operand.with_data(first), operand.with_data(second), ops::sum);
         case Experiment::reduce:
           return world.reduce(operand.with_data(first), operand.with_data(second), ops::sum, root);
+        case Experiment::bcast:
+          return world.bcast(in, root);
         case Experiment::allgather:
           return world.allgather(in, all_out);
         case Experiment::alltoall:

@@ -26,6 +26,7 @@ enum class Experiment : std::uint8_t {
   stream,      ///< one of many sends in a row
   allreduce,
   reduce,
+  bcast,
   allgather,
   alltoall,
   gather,
@@ -45,9 +46,9 @@ enum class Experiment : std::uint8_t {
 };
 
 inline constexpr auto experiment_names = std::to_array<std::string_view>(
-    {"pingpong", "resend", "exchange", "reexchange", "stream",   "allreduce",      "reduce",         "allgather",
-     "alltoall", "gather", "scatter",  "barrier",    "send",     "isend",          "recv",           "wtime",
-     "test",     "iprobe", "first",    "alone",      "together", "simulator-flop", "simulator-burst"});
+    {"pingpong",  "resend",   "exchange", "reexchange", "stream",  "allreduce", "reduce",         "bcast",
+     "allgather", "alltoall", "gather",   "scatter",    "barrier", "send",      "isend",          "recv",
+     "wtime",     "test",     "iprobe",   "first",      "alone",   "together",  "simulator-flop", "simulator-burst"});
 
 constexpr std::string_view name_of(Experiment experiment) {
   return experiment_names[static_cast<std::size_t>(experiment)];

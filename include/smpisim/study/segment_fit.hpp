@@ -18,6 +18,7 @@ struct FitPoint {
   std::size_t bytes = 0;
   double value = 0;
   double scale = 1;  ///< an error counts as a fraction of this
+  double most_slope = infinity;
 };
 
 struct FitRules {
@@ -50,9 +51,10 @@ inline FittedLine fit_line(std::span<const FitPoint> points, const FitRules& rul
     }
     return sum / weights;
   };
+  const double most_slope = std::ranges::min(points, {}, &FitPoint::most_slope).most_slope;
   FittedLine best;
   const auto consider = [&](double constant, double slope) {
-    if (!(constant >= 0 && constant <= rules.most_constant && slope >= 0)) return;
+    if (!(constant >= 0 && constant <= rules.most_constant && slope >= 0 && slope <= most_slope)) return;
     double error = 0;
     for (const FitPoint& point : points) {
       const double miss = (constant + slope * size_of(point) - point.value) / point.scale;
@@ -64,10 +66,11 @@ inline FittedLine fit_line(std::span<const FitPoint> points, const FitRules& rul
   const double y = mean([](const FitPoint& point) { return point.value; });
   consider(std::clamp(y, 0.0, rules.most_constant), 0);
   if (!rules.has_slope) return best;
-  if (points.size() == 1) return y > 0 && x > 0 ? FittedLine{0, y / x, 0} : best;
+  if (points.size() == 1) return y > 0 && x > 0 && y / x <= most_slope ? FittedLine{0, y / x, 0} : best;
   const double variance = mean([&](const FitPoint& point) { return (size_of(point) - x) * (size_of(point) - x); });
   const double covariance = mean([&](const FitPoint& point) { return (size_of(point) - x) * (point.value - y); });
   consider(y - covariance / variance * x, covariance / variance);
+  if (most_slope < infinity) consider(y - most_slope * x, most_slope);
   for (const double bound : {0.0, rules.most_constant}) {
     consider(bound, (covariance + x * (y - bound)) / (variance + x * x));
   }
