@@ -58,7 +58,8 @@ class Calibrate(StudyTest):
         lines = [f"{name} {2 ** power} {2 ** power * factor}e-9" for name in ("pingpong", "exchange")
                  for power in range(10) for factor in (1, 3, 9)]
         self.write("m", "\n".join(["smpisim-measurements 1", "threshold 0", *lines, "end"]))
-        self.assertIn("m: the measurements are too noisy to fit", self.refusal("calibrate", "--fit", "m", "-o", "x.xml"))
+        message = self.refusal("calibrate", "--fit", "m", "-o", "x.xml")
+        self.assertIn("m: the measurements are too noisy to fit", message)
         self.assertFalse((self.folder / "x.xml").exists())
 
     def test_the_measuring_program_is_plain_c(self):

@@ -71,7 +71,8 @@ class Compare(StudyTest):
         for flag, complaint in [("--scale=bandwidth=0", "factor of bandwidth"), ("--scale=memory=2", "'memory' is not"),
                                 ("--scale=speed", "name=value"), ("--variant=platfrom=x", "nearest is 'platform'"),
                                 ("--variant=platform=none.xml", "none.xml"), ("--variant=smpi/bcast=x", "choices are"),
-                                ("--variant=smpi/host-speed=1Gf", "cannot be varied"), ("-quiet", "nothing to compare")]:
+                                ("--variant=smpi/host-speed=1Gf", "cannot be varied"),
+                                ("-quiet", "nothing to compare")]:
             self.assertIn(complaint, self.refusal("compare", "-np", "2", flag, self.steps, "log", "runs"))
         self.assertFalse((self.folder / "runs").exists())
 

@@ -95,8 +95,8 @@ class Sweep(StudyTest):
         self.assertEqual(self.take_log(), [3, 3])
         self.command(*MPIRUN, "-np", "2", *self.words("launched", *grid), status=1)
         self.assertEqual(self.tables("launched"), self.tables("out"))
-        self.assertEqual(self.sweep("-np", "2", "--timeout", "200ms", self.steps, "gate", "shut", status=1)[0]["status"],
-                         "timeout")
+        stuck = self.sweep("-np", "2", "--timeout", "200ms", self.steps, "gate", "shut", status=1)
+        self.assertEqual(stuck[0]["status"], "timeout")
 
     def test_srun_shares_the_points_and_a_batch_script_does_not(self):
         grid = self.words("out", "-np", "1,2,3", self.steps, "log", "runs")

@@ -90,7 +90,7 @@ class CompareCommand final : public Command {
     }
     // What is reported is one whole run, so that its figures agree with each other.
     std::vector<Trial> in_order = trials_;
-    std::ranges::stable_sort(in_order, {}, &Trial::baseline);
+    std::ranges::sort(in_order, {}, &Trial::baseline);
     report(in_order[(in_order.size() - 1) / 2]);
     return status_done;
   }

@@ -174,7 +174,7 @@ class SweepCommand final : public Command {
   void run_share(const std::vector<SweepJob>& jobs, Share share, SweepStore& store) const {
     std::vector<const SweepJob*> order;
     for (const SweepJob& job : jobs) order.push_back(&job);
-    std::ranges::stable_sort(order, std::greater{}, [](const SweepJob* job) { return job->point.ranks; });
+    std::ranges::sort(order, {}, [](const SweepJob* job) { return std::pair{-job->point.ranks, job}; });
     std::vector<const SweepJob*> missing;
     std::size_t stored = 0;
     for (std::size_t i = share.index; i < order.size(); i += share.count) {

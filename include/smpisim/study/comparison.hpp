@@ -100,7 +100,9 @@ class Comparison {
         entries[index] = {names[index], makespan_with(key, names[index])};
       });
       std::erase_if(entries, [](const AlgorithmRanking::Entry& entry) { return entry.makespan == infinity; });
-      std::ranges::stable_sort(entries, {}, &AlgorithmRanking::Entry::makespan);
+      std::ranges::sort(entries, {}, [&names = algorithms](const AlgorithmRanking::Entry& entry) {
+        return std::pair{entry.makespan, std::ranges::find(names, entry.algorithm)};
+      });
       if (!entries.empty()) rankings.push_back({operation, std::move(entries)});
     }
     return rankings;
