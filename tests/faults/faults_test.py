@@ -72,9 +72,11 @@ class Faults(RunTest):
         good = seconds(run("gateways-swapped/good.xml"))
         self.assertAlmostEqual(good, 16.782e-6, places=9)
         self.assertEqual(seconds(run("twin-clusters-floyd/twins.xml")), good)
-        self.assertRegex(run("gateways-swapped/swapped.xml", status=2).stderr, r"swapped\.xml:\d+.*zone .east.*zone .west")
-        self.assertRegex(run("twin-clusters-floyd/with_login_host.xml", status=2).stderr,
-                         r"with_login_host\.xml:\d+.*host.*cluster")
+        self.assertRegex(run("gateways-swapped/swapped.xml", status=2).stderr,
+                         r"swapped\.xml:\d+.*zone 'east'.*zone 'west'")
+        one_more_link = 5e-6 * 1.9503
+        self.assertAlmostEqual(seconds(run("twin-clusters-floyd/with_login_host.xml")), good + one_more_link,
+                               delta=2e-9)
 
     def test_a_host_without_links_is_refused_at_load(self):
         result = self.simulate("one_message.c", "cluster-zone-without-links/platform.xml", "--", 1, status=2)

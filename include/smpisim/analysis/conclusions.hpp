@@ -4,6 +4,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <range/v3/algorithm/stable_sort.hpp>
+#include <range/v3/range/conversion.hpp>
+#include <range/v3/view/indices.hpp>
+#include <range/v3/view/transform.hpp>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,23 +22,17 @@ inline constexpr std::size_t most_listed = 100;
 /// Of equal weights, the earlier comes first.
 template <class Item, class Weight>
 void keep_heaviest(std::vector<Item>& items, Weight weight) {
-  std::vector<std::pair<double, std::size_t>> order;
-  for (const Item& item : items) order.emplace_back(-static_cast<double>(weight(item)), order.size());
-  std::sort(order.begin(), order.end());
-  std::vector<Item> kept;
-  for (std::size_t i = 0; i < std::min(order.size(), most_listed); ++i)
-    kept.push_back(std::move(items[order[i].second]));
-  items = std::move(kept);
+  ranges::stable_sort(items, ranges::greater{}, weight);
+  if (items.size() > most_listed) items.erase(items.begin() + most_listed, items.end());
 }
 
 /// By SiteId, with no figures yet.
 inline std::vector<CallTime> name_sites(const World& world, const SiteTable& sites) {
-  std::vector<CallTime> names;
-  for (std::size_t id = 0; id < sites.size(); ++id) {
-    const Site& site = sites[static_cast<SiteId>(id)];
-    names.push_back({.call = site.type->name, .line = line_text(world, site.where)});
-  }
-  return names;
+  return ranges::views::indices(sites.size()) | ranges::views::transform([&](std::size_t id) {
+           const Site& site = sites[static_cast<SiteId>(id)];
+           return CallTime{.call = site.type->name, .line = line_text(world, site.where)};
+         }) |
+         ranges::to_vector;
 }
 
 /// Two sites have one name if the compiler made several calls of one line, or if `with_lines` is false.

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <range/v3/view/transform.hpp>
 #include <set>
 #include <string>
 #include <string_view>
@@ -226,8 +227,7 @@ class TraceParser {
 
   [[noreturn, gnu::cold]] void reject_action(std::string_view name) const {
     if (name.empty()) reject("an action must follow the rank");
-    std::vector<std::string_view> names;
-    for (const Syntax& syntax : syntaxes) names.push_back(syntax.name);
+    const auto names = syntaxes | ranges::views::transform(&Syntax::name);
     reject("unknown action ", quoted(name), "; the nearest is '", nearest_name(name, names), "'");
   }
 

@@ -2,9 +2,13 @@
 // number.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <range/v3/range/conversion.hpp>
+#include <range/v3/view/indices.hpp>
+#include <range/v3/view/transform.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,8 +29,8 @@ namespace detail {
 inline HostId known_host(std::string_view name, const Platform& platform) {
   if (const std::optional<HostId> host = platform.find_host(name)) return *host;
   constexpr HostId most_compared = 4096;
-  std::vector<std::string> names;
-  for (HostId id = 0; id < platform.host_count() && id < most_compared; ++id) names.push_back(platform.host(id).name());
+  const auto names = ranges::views::indices(std::min(platform.host_count(), most_compared)) |
+                     ranges::views::transform([&](HostId id) { return platform.host(id).name(); }) | ranges::to_vector;
   const std::string last = platform.host(platform.host_count() - 1).name();
   throw_input_error("the platform has no host named ", in_quotes(name), " (its hosts run from '", names.front(),
                     "' to '", last, "')", suggestion(name, {names.begin(), names.end()}));
