@@ -32,12 +32,13 @@ def group_files(files: list[Path]) -> list[list[Path]]:
 
 
 def unity_source(files: list[Path]) -> str:
-    """Includes every file. Each whole program goes in its own namespace, once its headers are in the global one."""
+    """Includes every file. Of several programs, each goes in its own namespace, its headers in the global one."""
     shared, programs = [], []
+    mains = [file for file in files if re.search(r"^int main\(", file.read_text(), re.MULTILINE)]
     for number, file in enumerate(files):
         text = file.read_text()
         include = f'#include "{file}"\n'
-        if len(files) > 1 and re.search(r"^int main\(", text, re.MULTILINE):
+        if len(mains) > 1 and file in mains:
             shared += re.findall(r"^#include .*\n", text, re.MULTILINE)
             # Inside a namespace, main no longer returns 0 by itself.
             programs.append(f'#pragma clang diagnostic ignored "-Wreturn-type"\nnamespace p{number} {{\n{include}}}\n')

@@ -137,7 +137,7 @@ TEST_CASE("an exception in one rank comes out of run, after all ranks are torn d
   const auto witness = std::make_shared<int>();
   Simulation sim{slow_platform(4), round_config()};
   sim.launch(4, [&](Rank& self) -> Task<> {
-    const std::shared_ptr<int> held = witness;
+    const std::shared_ptr<const int> held = witness;
     std::vector<char> data(5000);
     const Request request = co_await self.world().isend(data, 0);
     if (self.id() == 0) co_await self.world().recv(bytes(5000), 1);

@@ -7,9 +7,9 @@
 
 #include <initializer_list>
 #include <sstream>
-#include <type_traits>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 
 namespace smpisim {
 
@@ -61,7 +61,8 @@ class TextPart {
   template <class T>
     requires(!std::is_array_v<T>)
   TextPart(const T& printable)
-      : value_{&printable}, print_{[](std::ostream& out, const void* value) { out << *static_cast<const T*>(value); }} {}
+      : value_{&printable},
+        print_{[](std::ostream& out, const void* value) { out << *static_cast<const T*>(value); }} {}
 
   [[gnu::noinline]] static std::string join(std::initializer_list<TextPart> parts) {
     std::ostringstream text;

@@ -66,14 +66,14 @@ Layout listed(std::span<const int> lengths, std::span<const Displacement> displa
 }
 
 /// Of `size` elements along one axis of an array, runs of `length` that start at `start` and every `period` after it.
-struct Axis {
+struct ArrayAxis {
   std::ptrdiff_t size;
   std::ptrdiff_t start;
   std::ptrdiff_t length;
   std::ptrdiff_t period;
 };
 
-inline SharedType along_axis(const Axis& axis, const SharedType& inner, Recipe recipe) {
+inline SharedType along_axis(const ArrayAxis& axis, const SharedType& inner, Recipe recipe) {
   const std::ptrdiff_t step = inner->extent();
   const std::ptrdiff_t room = std::max<std::ptrdiff_t>(axis.size - axis.start, 0);
   const std::ptrdiff_t whole = axis.length > 0 && room >= axis.length ? (room - axis.length) / axis.period + 1 : 0;
@@ -91,7 +91,7 @@ inline SharedType along_axis(const Axis& axis, const SharedType& inner, Recipe r
   return build_type(std::move(layout), std::move(recipe), Bounds{0, checked_product(axis.size, step)});
 }
 
-inline SharedType array_section(std::vector<Axis> axes, ArrayOrder order, const Datatype& type, Recipe recipe) {
+inline SharedType array_section(std::vector<ArrayAxis> axes, ArrayOrder order, const Datatype& type, Recipe recipe) {
   if (axes.empty()) throw_usage_error(Misuse::dims, "an array datatype needs at least one dimension");
   if (order == ArrayOrder::c) std::reverse(axes.begin(), axes.end());
   SharedType inner = type;
@@ -99,8 +99,8 @@ inline SharedType array_section(std::vector<Axis> axes, ArrayOrder order, const 
   return along_axis(axes.back(), inner, std::move(recipe));
 }
 
-inline Axis distributed_axis(std::ptrdiff_t size, Distribution distribution, std::ptrdiff_t length, int processes,
-                             int coordinate) {
+inline ArrayAxis distributed_axis(std::ptrdiff_t size, Distribution distribution, std::ptrdiff_t length, int processes,
+                                  int coordinate) {
   if (size < 1) throw_usage_error(Misuse::argument, "darray: a dimension has size ", size);
   if (distribution == Distribution::none) {
     if (processes != 1) throw_usage_error(Misuse::argument, "darray: an undistributed dimension needs 1 process");
@@ -193,7 +193,7 @@ inline SharedType resized(const Datatype& type, std::ptrdiff_t lower_bound, std:
 /// A box within an array. Its extent is that of the whole array.
 inline SharedType subarray(Integers sizes, Integers subsizes, Integers starts, ArrayOrder order, const Datatype& type) {
   detail::require_same_length(sizes.size(), subsizes.size(), starts.size());
-  std::vector<detail::Axis> axes;
+  std::vector<detail::ArrayAxis> axes;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     if (sizes[i] < 1 || subsizes[i] < 0 || starts[i] < 0 || starts[i] > sizes[i] - subsizes[i]) {
       throw_usage_error(Misuse::argument, "subarray: ", subsizes[i], " elements from index ", starts[i],
@@ -211,7 +211,7 @@ inline SharedType darray(int processes, int rank, Integers sizes, std::span<cons
                          Integers block_lengths, Integers grid, ArrayOrder order, const Datatype& type) {
   detail::require_same_length(sizes.size(), distributions.size(), block_lengths.size(), grid.size());
   if (rank < 0 || rank >= processes) throw_usage_error(Misuse::rank, "darray: no rank ", rank, " among ", processes);
-  std::vector<detail::Axis> axes;
+  std::vector<detail::ArrayAxis> axes;
   int inner = processes;
   for (std::size_t i = 0; i < sizes.size() && grid[i] > 0 && inner % grid[i] == 0; ++i) {
     inner /= grid[i];

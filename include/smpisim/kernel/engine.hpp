@@ -7,8 +7,8 @@
 
 #include <cstdint>
 #include <exception>
-#include <span>
 #include <functional>
+#include <span>
 #include <utility>
 #include <vector>
 

@@ -33,8 +33,8 @@ class ReadyQueue {
     return callback;
   }
 
-  /// Puts a crowd in order of place. Left alone, a pattern such as recursive doubling shuffles its ranks further at each
-  /// step, until every one of them misses the cache.
+  /// Puts a crowd in order of place. Left alone, a pattern such as recursive doubling shuffles its ranks further at
+  /// each step, until every one of them misses the cache.
   void tidy() {
     if (entries_.size() >= crowd) [[unlikely]] {
       sort_by_place();

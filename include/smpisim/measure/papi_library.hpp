@@ -8,13 +8,12 @@
 
 #include "smpisim/measure/counter_source.hpp"
 
-#define SMPISIM_FOR_EACH_PAPI_FUNCTION(F)                                                             \
-  F(library_init)                                                                                     \
-  F(thread_init)                                                                                      \
-  F(register_thread)                                                                                  \
-  F(unregister_thread) F(strerror) F(get_component_info) F(event_name_to_code) F(get_event_component) \
-      F(get_event_info) F(create_eventset) F(add_event) F(start) F(read) F(stop) F(cleanup_eventset)  \
-          F(destroy_eventset)
+// clang-format off
+#define SMPISIM_FOR_EACH_PAPI_FUNCTION(F)                                                                  \
+  F(library_init) F(thread_init) F(register_thread) F(unregister_thread) F(strerror) F(get_component_info) \
+  F(event_name_to_code) F(get_event_component) F(get_event_info) F(create_eventset) F(add_event) F(start)  \
+  F(read) F(stop) F(cleanup_eventset) F(destroy_eventset)
+// clang-format on
 
 namespace smpisim {
 
