@@ -66,11 +66,7 @@ namespace detail {
 class CollectiveCall {
  public:
   CollectiveCall(const CommBase& comm, const CallType& type, Location where)
-      : port_{comm.port()}, info_{&type, where, &comm.context()} {
-    if (keeps_checks_unbilled()) [[unlikely]] {
-      caller().simulation().meter()->pause(caller().id());
-    }
-  }
+      : port_{comm.port()}, info_{&type, where, &comm.context()} {}
 
   [[nodiscard]] int rank() const { return port_.rank; }
   [[nodiscard]] int size() const { return port_.context->group.size(); }
@@ -220,12 +216,6 @@ class CollectiveCall {
  private:
   [[nodiscard]] Caller& caller() const { return static_cast<Caller&>(*port_.self); }
 
-  /// Checking and preparing a collective takes longer than the overhead that is taken off each burst, and matters
-  /// wherever that does.
-  [[nodiscard]] bool keeps_checks_unbilled() const {
-    return caller().is_in_burst() && caller().simulation().config().compute.burst_overhead > 0;
-  }
-
   [[nodiscard, gnu::noinline]] double local_cost() const {
     if (size() == 1 || (info_.peer != CallInfo::unused && !is_root())) return 0;
     const CollectiveCosts& costs = caller().simulation().config().collective_costs;
@@ -253,9 +243,6 @@ class CollectiveCall {
       if (caller().simulation().has_collective_costs()) [[unlikely]] {
         body = then_pay(caller(), std::move(body), local_cost());
       }
-    }
-    if (keeps_checks_unbilled()) [[unlikely]] {
-      caller().restart_burst();
     }
     return caller().call(info_, std::move(body), arguments_);
   }
