@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <climits>
 #include <cstdlib>
 
@@ -30,13 +31,16 @@ void prepare_heap(std::size_t ranks) {
   // Only a request that the heap cannot serve makes it grow.
   const std::uintptr_t old_end = address_of(sbrk(0));
   mallopt(M_TOP_PAD, static_cast<int>(huge_bytes));
-  void* const probe = std::malloc(mallinfo2().keepcost + 1);
-  asm volatile("" : : "r"(probe));
+  std::array<void*, 256> probes{};
+  for (void*& probe : probes) {
+    if (address_of(sbrk(0)) == old_end) probe = std::malloc(largest_block / 2);
+  }
+  asm volatile("" : : "r"(probes.data()) : "memory");
   mallopt(M_TOP_PAD, huge_page);
   const std::uintptr_t first = (old_end + huge_page - 1) / huge_page * huge_page;
   const std::uintptr_t end = address_of(sbrk(0));
   if (end > first) madvise(pointer_at<void>(first), end - first, MADV_HUGEPAGE);
-  std::free(probe);
+  for (void* probe : probes) std::free(probe);
 }
 
 }  // namespace smpisim::runtime
