@@ -359,11 +359,12 @@ static void measure(double seconds, double first_message) {
   if (rank == 0) printf("end\n");
 }
 
-/* On a network that takes no time, a ping-pong lasts what the simulator charges for an empty burst. */
+/* On a network that takes no time, a step lasts what the simulator charges for an empty burst. That is more before a
+ * collective, which has more arguments to check. */
 static void measure_simulator(void) {
   for (int i = 0; i < 21; ++i) {
     const double kernel = rank == 0 ? time_kernel() : 0;
-    const double burst = time_steps(PINGPONG, 0, 2000);
+    const double burst = (time_steps(PINGPONG, 0, 2000) + time_steps(ALLREDUCE, 8, 2000)) / 2;
     if (rank == 0) printf("simulator-burst 0 %.5g\nsimulator-flop 0 %.5g\n", burst, kernel);
   }
 }
