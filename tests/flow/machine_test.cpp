@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "smpisim/flow/actor.hpp"
+#include "smpisim/platform/builder.hpp"
 #include "smpisim/platform/crossbar.hpp"
 
 namespace machine_test {
@@ -93,6 +94,24 @@ TEST_CASE("a computation follows its host's speed profile, through a standstill 
   bench.machine.run();
   CHECK(first.finish_time() == Approx(6));
   CHECK(second.finish_time() == Approx(7));
+}
+
+TEST_CASE("a transfer follows its link's profile down, but never above the bandwidth that it started with") {
+  const auto time_with = [](std::vector<Profile::Step> steps) {
+    PlatformBuilder builder;
+    const ZoneId zone = builder.add_zone(PlatformBuilder::top, "zone", Routing::full);
+    builder.add_host(zone, "a");
+    builder.add_host(zone, "b");
+    const auto profile = std::make_shared<const Profile>(std::move(steps));
+    builder.add_link({.name = "wire", .bandwidth = 10, .latency = 0, .bandwidth_profile = profile});
+    builder.add_route(zone, {.from = "a", .to = "b", .links = {builder.link("wire")}});
+    Bench bench{std::move(builder).build(), {.model = NetworkModel::raw, .envelope_bytes = 0}};
+    const Actor& actor = bench.transfer(0, 1, 40);
+    bench.machine.run();
+    return actor.finish_time();
+  };
+  CHECK(time_with({{1, 20}, {3, 5}}) == Approx(3 + (40.0 - 30) / 5));
+  CHECK(time_with({{0, 0}, {2, 20}}) == Approx(2 + 40.0 / 10));
 }
 
 }  // namespace machine_test

@@ -120,7 +120,7 @@ class Interconnect {
   static constexpr double cross_weight = NetworkParameters::cross_traffic_weight;
 
   [[nodiscard]] double lone_rate(detail::ProfileReader& profiles) const {
-    double share = terms_.window_cap;
+    double share = std::min(terms_.narrowest, terms_.window_cap);
     for (const Route* route : {&forward_, &backward_}) {
       for (const Hop& hop : route->hops()) {
         const double width = profiles.value(hop.spec->bandwidth_profile, hop.spec->bandwidth) * bandwidth_scale_;
@@ -156,14 +156,14 @@ class Interconnect {
   };
 
   [[gnu::noinline]] LinkTerms read_link(const LinkSpec& link) {
-    const double width = bandwidth(link);
+    // A link that is down at the start must not cap the transfer at nothing for good.
+    const double width = bandwidth(link) > 0 ? bandwidth(link) : link.bandwidth * bandwidth_scale_;
     if (!is_plain(link)) {
       has_fatpipe_ |= link.fatpipe;
       terms_.varies |= link.bandwidth_profile != nullptr;
     }
     return {is_plain(link) ? &link : nullptr, width,
-            detail::ProfileReader{engine_}.value(link.latency_profile, link.latency),
-            parameters_.weight_s / (width > 0 ? width : link.bandwidth)};
+            detail::ProfileReader{engine_}.value(link.latency_profile, link.latency), parameters_.weight_s / width};
   }
 
   /// Most links of a platform share one spec, so the terms of the last few plain ones are kept.
@@ -246,13 +246,11 @@ class Interconnect {
       find_routes(from, to);
       sum_route();
       terms_ = at_start;
-      terms_.narrowest = infinity;
       sized_for_ = unsized;
       detail::ProfileReader profiles{engine_};
       for (const Route* route : {&forward_, &backward_}) {
         for (const Hop& hop : route->hops()) {
           const double width = profiles.value(hop.spec->bandwidth_profile, hop.spec->bandwidth) * bandwidth_scale_;
-          if (route == &forward_) terms_.narrowest = std::min(terms_.narrowest, width);
           if (!hop.spec->fatpipe) sharing_.set_capacity(hop.link, width);
         }
       }
