@@ -98,6 +98,7 @@ class Outputs(unittest.TestCase):
 
     def test_a_deadlock_and_an_abort_leave_valid_traces(self):
         every = [f"--cfg={name}:yes" for name in ("tracing/smpi/computing", "smpi/trace-call-location")]
+        every += [UNTIMED, "--cfg=smpi/init:1us"]  # pj_dump leaves out states of a trace that ends at time 0
         for arguments, status in (([], 3), (["abort"], 7)):
             threshold = f"--cfg=smpi/send-is-detached-thresh:{0 if status == 3 else 1000}"
             for flag, name in (("-trace", "smpi_simgrid.trace"), ("-trace-chrome", "smpi_simgrid.json")):
