@@ -32,6 +32,12 @@ cc_library(
     deps = [":mpi"],
 )
 
+# The same and the opt-in folders but for fiber, with their definitions compiled once rather than in each program.
+alias(
+    name = "precompiled",
+    actual = "//src:smpisim",
+)
+
 cc_library(
     name = "papi",
     linkopts = ["-lpapi"],

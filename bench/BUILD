@@ -7,15 +7,14 @@ cc_binary(
         "patterns.hpp",
     ],
     deps = [
-        "//:smpisim",
-        "//:xml",
+        "//:precompiled",
     ],
 )
 
 cc_binary(
     name = "platform_load",
     srcs = ["platform_load.cpp"],
-    deps = ["//:xml"],
+    deps = ["//:precompiled"],
 )
 
 cc_binary(
@@ -27,7 +26,7 @@ cc_binary(
     ],
     deps = [
         "//:papi",
-        "//:smpisim",
+        "//:precompiled",
         "//tests/measure:software_pmu",
     ],
 )
@@ -39,14 +38,12 @@ cc_binary(
         "tracing.cpp",
     ],
     deps = [
-        "//:analysis",
-        "//:smpisim",
-        "//:xml",
+        "//:precompiled",
     ],
 )
 
 cc_binary(
     name = "creation",
     srcs = ["creation.cpp"],
-    deps = ["//:smpisim"],
+    deps = ["//:precompiled"],
 )

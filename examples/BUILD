@@ -1,9 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
-load("//tools/bazel:layers.bzl", "OPT_IN")
 
 package(default_visibility = ["//visibility:public"])
-
-EVERY_PART = ["//:papi"] + ["//:" + folder for folder in OPT_IN]
 
 EXAMPLES = [source[:-len(".cpp")] for source in glob(
     ["*.cpp"],
@@ -17,8 +14,14 @@ EXAMPLES = [source[:-len(".cpp")] for source in glob(
         ["**/*.xml"],
         allow_empty = True,
     ),
-    # tools/demo installs only what ping_pong needs.
-    deps = ["//:smpisim"] + (["//:xml"] if name == "ping_pong" else EVERY_PART),
+    # tools/demo installs only what ping_pong needs, which also shows the library header-only.
+    deps = [
+        "//:smpisim",
+        "//:xml",
+    ] if name == "ping_pong" else [
+        "//:papi",
+        "//:precompiled",
+    ],
 ) for name in EXAMPLES]
 
 filegroup(

@@ -4,10 +4,7 @@ cc_library(
     name = "doctest_main",
     testonly = True,
     srcs = ["doctest_main.cpp"],
-    copts = [
-        "-O0",  # optimising the test runner takes longer than it could ever save
-        "-U_FORTIFY_SOURCE",
-    ],
+    copts = ["-Og"],  # optimising the test runner takes longer than it could ever save
     linkopts = ["-pthread"],
     linkstatic = True,
     visibility = ["//visibility:public"],

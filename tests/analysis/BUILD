@@ -6,14 +6,13 @@ cc_library(
     testonly = True,
     hdrs = ["mixed_program.hpp"],
     visibility = ["//tests:__subpackages__"],
-    deps = ["//:smpisim"],
+    deps = ["//:precompiled"],
 )
 
 folder_test(
     name = "analysis",
     deps = [
-        "//:analysis",
-        "//:smpisim",
+        "//:precompiled",
         "//tests/mpi:harness",
     ],
 )

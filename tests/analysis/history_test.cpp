@@ -27,7 +27,7 @@ TEST_CASE("the history keeps each path's totals, in memory that does not follow 
       if (random() % one_in == 0) head = heads[random() % heads.size()];
       const auto site = static_cast<SiteId>(random() % head.by_site.size());
       const double length = 1 + static_cast<double>(random() % 9);
-      Step& step = history.extend(head.step, rank, site);
+      PathStep& step = history.extend(head.step, rank, site);
       step.begin = head.time;
       step.end = head.time += length;
       head.by_site[site] += length;

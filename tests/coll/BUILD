@@ -3,5 +3,5 @@ load("//tools/bazel:tests.bzl", "folder_test")
 folder_test(
     name = "coll",
     data = ["recorded/times.txt"],
-    deps = ["//:smpisim"],
+    deps = ["//:precompiled"],
 )

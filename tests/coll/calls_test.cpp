@@ -164,7 +164,7 @@ Task<> chain_bcast(Team team, Buffer data, int root) {
 
 struct ChosenNames final : Observer {
   void on_call_begin(const Rank& /*rank*/, const CallInfo& call) override {
-    if (call.type->family != CallFamily::collective) return;
+    if (call.type->family() != CallFamily::collective) return;
     by_call[call.type->name] = static_cast<const CollectiveArguments*>(call.details)->algorithm;
   }
   Choices by_call;

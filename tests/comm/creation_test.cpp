@@ -6,6 +6,7 @@
 #include <random>
 #include <vector>
 
+#include "smpisim/p2p/contexts.hpp"
 #include "tests/mpi/harness.hpp"
 
 namespace creation_test {
@@ -191,7 +192,7 @@ TEST_CASE("operations under way outlive a freed communicator, whose memory is th
     co_await self.wait_all(requests);
     CHECK(got == 3 - own);
     CHECK(sum == 3);
-    CHECK(detail::contexts_of(self).in_use() <= 4);
+    CHECK(detail::contexts_of(detail::endpoint_of(self)).in_use() <= 4);
   };
   run(2, program, config);
 }

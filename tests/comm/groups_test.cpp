@@ -1,4 +1,4 @@
-#include "smpisim/mpi/groups.hpp"
+#include "smpisim/data/groups.hpp"
 
 #include <doctest/doctest.h>
 

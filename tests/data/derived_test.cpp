@@ -20,7 +20,7 @@ constexpr const Datatype& int_type = datatype_of<int>();
 constexpr const Datatype& double_type = datatype_of<double>();
 
 /// The standard's definition, taken literally: a list of every primitive and every bound marker.
-struct TypeMap {
+struct Attachments {
   struct Entry {
     std::ptrdiff_t offset;
     std::ptrdiff_t size;  // also its alignment
@@ -29,7 +29,7 @@ struct TypeMap {
   Offsets lower_markers{};
   Offsets upper_markers{};
 
-  void add(const TypeMap& part, std::ptrdiff_t offset, int length = 1) {
+  void add(const Attachments& part, std::ptrdiff_t offset, int length = 1) {
     for (int i = 0; i < length; ++i, offset += part.extent()) {
       for (const Entry& entry : part.entries) entries.push_back({entry.offset + offset, entry.size});
       for (const auto marker : part.lower_markers) lower_markers.push_back(marker + offset);
@@ -62,7 +62,7 @@ struct TypeMap {
 
 struct Sample {
   SharedType type;
-  TypeMap map;
+  Attachments map;
 };
 
 class Generator {
@@ -95,7 +95,7 @@ class Generator {
     const int count = form < 2 ? 1 : small_count();
     const int length = form == 0 ? 1 : small_count();
     const int stride = form == 3 ? between(-40, 40) : between(-4, 4);
-    TypeMap map;
+    Attachments map;
     for (int i = 0; i < count; ++i) map.add(old.map, (form == 3 ? 1 : old.map.extent()) * i * stride, length);
     if (form < 2) return {form == 0 ? types::dup(old.type) : types::contiguous(length, old.type), map};
     return {(form == 2 ? types::vector : types::hvector)(count, length, stride, old.type), map};
@@ -106,7 +106,7 @@ class Generator {
     const int common = small_count();
     Ints lengths;
     Ints places;
-    TypeMap map;
+    Attachments map;
     for (int i = small_count(); i > 0; --i) {
       lengths.push_back(form < 2 ? small_count() : common);
       places.push_back(in_bytes ? between(-50, 50) : between(-5, 5));
@@ -124,7 +124,7 @@ class Generator {
     std::vector<const Datatype*> pointers;
     Ints lengths;
     Offsets offsets;
-    TypeMap map;
+    Attachments map;
     for (int i = small_count(); i > 0; --i) {
       members.push_back(sample(between(0, depth - 1)));
       pointers.push_back(members.back().type.get());
@@ -152,7 +152,7 @@ class Generator {
     const int rank = between(0, grid[0] * grid[1] - 1);
     const bool dealt = between(0, 1) == 0;
     const auto order = static_cast<ArrayOrder>(between(0, 1));
-    TypeMap map;
+    Attachments map;
     for (int index = 0; index < sizes[0] * sizes[1]; ++index) {
       const int i = order == ArrayOrder::c ? index / sizes[1] : index % sizes[0];
       const int j = order == ArrayOrder::c ? index % sizes[1] : index / sizes[0];
@@ -169,7 +169,7 @@ class Generator {
   std::mt19937 random_;
 };
 
-void check_facts(const Datatype& type, const TypeMap& map) {
+void check_facts(const Datatype& type, const Attachments& map) {
   REQUIRE(type.size() == map.bytes().size());
   REQUIRE(type.lower_bound() == map.lower());
   REQUIRE(type.extent() == map.extent());
@@ -179,7 +179,7 @@ void check_facts(const Datatype& type, const TypeMap& map) {
 
 /// Packs `count` elements, then unpacks a random part of them into fresh memory.
 void check_copies(const Sample& sample, int count, Generator& generator) {
-  TypeMap row;
+  Attachments row;
   row.add(sample.map, 0, count);
   const Offsets offsets = row.bytes();
   const std::ptrdiff_t low = row.true_lower();

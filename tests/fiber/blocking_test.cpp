@@ -1,5 +1,3 @@
-#include "smpisim/fiber/blocking.hpp"
-
 #include <doctest/doctest.h>
 
 #include <deque>
@@ -10,6 +8,7 @@
 #include "smpisim/fiber/stacks.hpp"
 #include "smpisim/kernel/strand.hpp"
 #include "smpisim/kernel/waiter.hpp"
+#include "tests/fiber/run_blocking.hpp"
 
 namespace {
 

@@ -2,5 +2,5 @@ load("//tools/bazel:tests.bzl", "folder_test")
 
 folder_test(
     name = "flow",
-    deps = ["//:flow"],
+    deps = ["//:precompiled"],
 )

@@ -1,49 +1,23 @@
-# libFuzzer targets. Each file says how to run it. What they call is also compiled and run by the tests of its folder.
+# libFuzzer targets. As tests they try a fixed number of inputs; CONTRIBUTING.md says how to fuzz for longer.
 
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_test")
 
-cc_library(
-    name = "platform_readers",
-    testonly = True,
-    srcs = [
-        "hostfile_fuzzer.cpp",
-        "platform_fuzzer.cpp",
-        "profile_fuzzer.cpp",
+FUZZERS = [source[:-len("_fuzzer.cpp")] for source in glob(["*_fuzzer.cpp"])]
+
+[cc_test(
+    name = name,
+    srcs = [name + "_fuzzer.cpp"],
+    args = [
+        "-seed=1",
+        "-runs=1000",
     ],
-    linkstatic = True,
-    tags = ["manual"],
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],  # only clang has libFuzzer
     deps = ["//tests/xml:exercise"],
-)
+) for name in FUZZERS]
 
-cc_library(
-    name = "adjustments",
-    testonly = True,
-    srcs = ["adjustments_fuzzer.cpp"],
-    linkstatic = True,
+test_suite(
+    name = "fuzz",
     tags = ["manual"],
-    deps = ["//:measure"],
-)
-
-cc_library(
-    name = "traces_and_options",
-    testonly = True,
-    srcs = [
-        "options_fuzzer.cpp",
-        "trace_fuzzer.cpp",
-    ],
-    linkstatic = True,
-    tags = ["manual"],
-    deps = [
-        "//:replay",
-        "//:smpisim",
-    ],
-)
-
-cc_library(
-    name = "measurements",
-    testonly = True,
-    srcs = ["measurements_fuzzer.cpp"],
-    linkstatic = True,
-    tags = ["manual"],
-    deps = ["//:study"],
+    tests = FUZZERS,
 )

@@ -1,7 +1,4 @@
-// A libFuzzer target for the readers of adjustment files and of smpi/papi-events. From the root of the checkout:
-//   clang++-19 -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Iinclude
-//     tests/fuzz/adjustments_fuzzer.cpp -o fuzzer
-//   corpus=$(mktemp -d); cp tests/measure/speed_ups.csv $corpus; ./fuzzer -max_len=512 $corpus
+// A libFuzzer target for the readers of adjustment files and of smpi/papi-events.
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>

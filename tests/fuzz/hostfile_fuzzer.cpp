@@ -1,7 +1,4 @@
-// A libFuzzer target for the reader of hostfiles. From the root of the checkout:
-//   clang++-19 -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I. -Iinclude
-//     tests/fuzz/hostfile_fuzzer.cpp -lpugixml -o fuzzer
-//   ./fuzzer -dict=tests/fuzz/platform.dict -max_len=4096 $(mktemp -d) tests/xml/samples
+// A libFuzzer target for the reader of hostfiles.
 #include <cstddef>
 #include <cstdint>
 

@@ -1,7 +1,4 @@
-// A libFuzzer target for the reader of calibrations' measurements, its checks and the regression. From the root:
-//   clang++-19 -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Iinclude
-//     -DFMT_HEADER_ONLY tests/fuzz/measurements_fuzzer.cpp -o fuzzer
-//   ./fuzzer -max_len=4096 $(mktemp -d) tests/study/samples
+// A libFuzzer target for the reader of calibrations' measurements, its checks and the regression.
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>

@@ -1,12 +1,9 @@
-// A libFuzzer target for options, one on each line. From the root of the checkout:
-//   clang++-19 -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Iinclude
-//     tests/fuzz/options_fuzzer.cpp -o fuzzer
-//   ./fuzzer -max_len=256
+// A libFuzzer target for options, one on each line.
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
 
-#include "smpisim/mpi/options.hpp"
+#include "smpisim/config/options.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace smpisim;

@@ -1,7 +1,4 @@
-// A libFuzzer target that reads a time-independent trace and replays it. From the root of the checkout:
-//   clang++-19 -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Iinclude
-//     tests/fuzz/trace_fuzzer.cpp -o fuzzer
-//   corpus=$(mktemp -d); ./fuzzer -max_len=1024 $corpus tests/fuzz/traces
+// A libFuzzer target that reads a time-independent trace and replays it.
 #include <cstddef>
 #include <cstdint>
 

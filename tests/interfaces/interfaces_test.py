@@ -96,7 +96,7 @@ class Smpi(unittest.TestCase):
         self.assertLess(usage.ru_maxrss, 2**20)
 
     def test_a_bad_free_is_named(self):
-        self.assertRegex(run(1, "./smpi", "bad-free", status=2).stderr, "SMPI_SHARED_FREE: rank 0: .* is not a shared")
+        self.assertRegex(run(1, "./smpi", "bad-free", status=2).stderr, "rank 0: SMPI_SHARED_FREE: .* is not a shared")
 
     def test_a_speed_up_applies_between_its_lines_alone(self):
         (WORK / "slow.csv").write_text("key,ratio\nsmpi_program.c:100:smpi_program.c:102,1e-9\na.c:1:a.c:2,3\n")

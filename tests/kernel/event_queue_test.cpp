@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <random>
+#include <utility>
 #include <vector>
 
 namespace event_queue_test {
@@ -20,27 +21,37 @@ TEST_CASE("events of one date come out in the order in which they were scheduled
   CHECK(queue.empty());
 }
 
-TEST_CASE("under random scheduling, moving and cancelling, the earliest event always comes out next") {
-  for (const unsigned distinct_dates : {3U, 50U, 1'000'000U}) {
+TEST_CASE("under random scheduling, moving and cancelling, events come out by date and then by scheduling") {
+  using Place = std::pair<double, int>;
+  constexpr Place nowhere{infinity, 0};
+  // The cache of dates has 256 entries, so it hits with the first count of dates, and both hits and misses with the
+  // next.
+  for (const unsigned distinct_dates : {3U, 50U, 400U, 1'000'000U}) {
     std::mt19937 random{distinct_dates};
-    std::vector<Event> events(200);
-    std::vector<double> dates(events.size(), infinity);
+    std::vector<Event> events(1500);
+    std::vector<Place> places(events.size(), nowhere);
     EventQueue queue;
-    for (int step = 0; step < 5000; ++step) {
+    const auto pop_earliest = [&] {
+      const auto earliest = std::min_element(places.begin(), places.end());
+      REQUIRE(queue.next_date() == earliest->first);
+      REQUIRE(&queue.pop() - events.data() == earliest - places.begin());
+      *earliest = nowhere;
+    };
+    for (int step = 0; step < 12'000; ++step) {
       const std::size_t chosen = random() % events.size();
-      const auto action = random() % 4;
+      const auto action = random() % 10;
       if (action == 0) {
         queue.cancel(events[chosen]);
-        dates[chosen] = infinity;
+        places[chosen] = nowhere;
       } else if (action == 1 && !queue.empty()) {
-        const double date = queue.next_date();
-        REQUIRE(date == *std::min_element(dates.begin(), dates.end()));
-        REQUIRE(std::exchange(dates[static_cast<std::size_t>(&queue.pop() - events.data())], infinity) == date);
+        pop_earliest();
       } else {
-        queue.schedule(events[chosen], dates[chosen] = static_cast<double>(random() % distinct_dates));
+        places[chosen] = {static_cast<double>(random() % distinct_dates), step};
+        queue.schedule(events[chosen], places[chosen].first);
       }
-      REQUIRE(queue.empty() == (*std::min_element(dates.begin(), dates.end()) == infinity));
     }
+    while (!queue.empty()) pop_earliest();
+    CHECK(*std::min_element(places.begin(), places.end()) == nowhere);
   }
 }
 

@@ -91,10 +91,10 @@ TEST_CASE("events less than the precision apart share an instant, and no delay i
   CHECK(brief.finish_time() == 0.25);
 }
 
-TEST_CASE("the fees of watched operations are paid one after another") {
+TEST_CASE("the overheads of watched operations are paid one after another") {
   Engine engine{1e-9};
-  Operation early{.fee = 3};
-  Operation late{.fee = 1};
+  Operation early{.overhead = 3};
+  Operation late{.overhead = 1};
   const auto wait = [&]() -> Task<> {
     Waiter waiter{engine};
     waiter.watch(late);

@@ -18,7 +18,7 @@ folder_test(
     deps = [
         ":software_pmu",
         "//:papi",
-        "//:smpisim",
+        "//:precompiled",
     ],
 )
 
@@ -26,7 +26,7 @@ cc_binary(
     name = "no_counters",
     testonly = True,
     srcs = ["no_counters.cpp"],
-    deps = ["//:smpisim"],
+    deps = ["//:precompiled"],
 )
 
 python_test(

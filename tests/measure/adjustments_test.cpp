@@ -42,7 +42,7 @@ TEST_CASE("a speed-up divides the burst between its two calls, given as lines or
   const AdjustmentTable& table = *apply_adjustment_file(sim.world());
   static constexpr std::array<char, 30> code{};
   int lookups = 0;
-  sim.world().set_resolver([&](const void* address) {
+  sim.set_resolver([&](const void* address) {
     ++lookups;
     return Location{"app.c", static_cast<std::uint32_t>(static_cast<const char*>(address) - code.data())};
   });

@@ -31,9 +31,9 @@ Defined& defined() {
   return events;
 }
 
-bool kernel_allows_counting() {
+bool kernel_counts(perf_type_id type) {
   perf_event_attr request{};
-  request.type = PERF_TYPE_SOFTWARE;
+  request.type = type;
   request.size = sizeof request;
   request.exclude_kernel = 1;
   const long descriptor = syscall(SYS_perf_event_open, &request, 0, -1, -1, 0);
@@ -59,11 +59,8 @@ TEST_CASE("libpapi gives exact totals and times for interleaved ranks, on whiche
   }
 }
 
-TEST_CASE("kernel software events count beside those of another component") {
-  if (!kernel_allows_counting()) {
-    MESSAGE("SKIPPED: this kernel or container refuses perf_event_open");
-    return;
-  }
+TEST_CASE("kernel software events count beside those of another component" *
+          doctest::skip(!kernel_counts(PERF_TYPE_SOFTWARE))) {
   Defined& events = defined();
   Simulation sim{slow_hosts(2), ideal(), PapiCounters{"perf::PAGE-FAULTS", sde_work, "perf::TASK-CLOCK"}};
   sim.launch(2, [&](Rank& self) -> Task<> {
@@ -86,13 +83,7 @@ TEST_CASE("kernel software events count beside those of another component") {
   CHECK(report.counter(0, sde_work) == 3);
 }
 
-TEST_CASE("hardware events count each rank's own instructions") {
-  if (const std::string reason = error_of([] { PapiCounters::require_countable("PAPI_TOT_INS"); });
-      reason != "no error") {
-    CHECK(reason.starts_with("cannot count PAPI_TOT_INS: "));
-    MESSAGE("SKIPPED: ", reason);
-    return;
-  }
+TEST_CASE("hardware events count each rank's own instructions" * doctest::skip(!kernel_counts(PERF_TYPE_HARDWARE))) {
   Simulation sim{slow_hosts(2), ideal(), PapiCounters{"PAPI_TOT_INS"}};
   sim.launch(2, [](Rank& self) -> Task<> {
     for (int round = 0; round < 4; ++round) {

@@ -148,10 +148,12 @@ double timed_makespan(const ComputeConfig& compute) {
 }
 
 TEST_CASE("timed charges CPU time at the host speed, unless it is below the threshold") {
-  const double natural = timed_makespan(timed());
-  CHECK((natural > 1.9e-3 && natural < 25e-3));
+  double natural = 0;
+  const double used = cpu_seconds_of([&] { natural = timed_makespan(timed()); });
+  CHECK(natural > 1.9e-3);
+  CHECK(natural < 1.01 * used);
   CHECK(timed_makespan(timed(1e12)) > 1.9);
-  for (const double threshold : {1.0, -1.0}) {
+  for (const double threshold : {1e6, -1.0}) {
     ComputeConfig compute = timed();
     compute.cpu_threshold = threshold;
     CHECK(timed_makespan(compute) == 0);

@@ -99,9 +99,9 @@ TEST_CASE("network counters tell the interface from the loopback, and count pack
 
 TEST_CASE("nothing is watched until a counter is asked for") {
   Simulation sim{slow_hosts(1), ideal()};
-  CHECK_FALSE(sim.world().is_watched());
+  CHECK_FALSE(detail::environment_of(sim.world()).is_watched);
   count_event(sim.world(), "ETH0_TX_BYTES");
-  CHECK(sim.world().is_watched());
+  CHECK(detail::environment_of(sim.world()).is_watched);
 }
 
 }  // namespace measure_test

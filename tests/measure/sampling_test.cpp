@@ -84,8 +84,10 @@ TEST_CASE("sampling times its body whether or not other code is timed") {
       }
       co_return;
     });
-    const double makespan = sim.run().makespan;
-    CHECK((makespan > 0.95 && makespan < 9));
+    double makespan = 0;
+    const double used = cpu_seconds_of([&] { makespan = sim.run().makespan; });
+    CHECK(makespan > 0.95);
+    CHECK(makespan < 1.01 * used * 100 * 10 / 2);  // two iterations run in all
   }
 }
 

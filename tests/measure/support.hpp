@@ -38,6 +38,14 @@ inline void spin(double seconds) {
   }
 }
 
+/// The CPU seconds that `action` takes. However busy the machine is, no burst within it can be worth more.
+template <class Action>
+double cpu_seconds_of(Action action) {
+  const std::int64_t begin = detail::SystemClocks::cpu();
+  action();
+  return static_cast<double>(detail::SystemClocks::cpu() - begin) * 1e-9;
+}
+
 template <class Action>
 std::string error_of(Action action) {
   try {

@@ -3,7 +3,7 @@ load("//tools/bazel:tests.bzl", "folder_test")
 
 folder_test(
     name = "mpi",
-    deps = ["//:smpisim"],
+    deps = ["//:precompiled"],
 )
 
 cc_library(
@@ -11,5 +11,5 @@ cc_library(
     testonly = True,
     hdrs = ["harness.hpp"],
     visibility = ["//tests:__subpackages__"],
-    deps = ["//:smpisim"],
+    deps = ["//:precompiled"],
 )

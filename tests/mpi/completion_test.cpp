@@ -11,10 +11,10 @@ using doctest::Approx;
 
 using Waiting = std::function<Task<>(Rank&, std::vector<Request>&)>;
 
-/// Rank 0 posts two receives, whose empty messages arrive at 8.5 and 2.5 s and cost it `fee` each.
-void with_two_receives(const Waiting& waiting, double fee = 0, bool grow = true) {
+/// Rank 0 posts two receives, whose empty messages arrive at 8.5 and 2.5 s and cost it `overhead` each.
+void with_two_receives(const Waiting& waiting, double overhead = 0, bool grow = true) {
   Config config = round_config();
-  config.protocol.receive_overhead = SegmentTable{fee};
+  config.protocol.receive_overhead = SegmentTable{overhead};
   config.costs.grow = grow;
   run(
       3,

@@ -1,4 +1,4 @@
-#include "smpisim/mpi/options.hpp"
+#include "smpisim/config/options.hpp"
 
 #include <doctest/doctest.h>
 
@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "smpisim/config/option_lookup.hpp"
 #include "smpisim/platform/platform.hpp"
 
 namespace options_test {
@@ -102,7 +103,7 @@ TEST_CASE("a platform sets only what the user has not chosen") {
                                                {"network/model", "raw", "a:2"},
                                                {"smpi/bcast", "mpich", "a:3"},
                                                {"smpi/iprobe", "9", "a:4"}};
-  apply_platform_settings(config, settings);
+  apply_settings(config, settings);
   CHECK(config.costs.test == 5);
   CHECK(config.network.model == smpisim::NetworkModel::smpi);
   CHECK(config.algorithms.at("bcast") == "flattree");
@@ -113,10 +114,10 @@ TEST_CASE("a platform's bad setting names its line, even if it is overruled") {
   Config config;
   config.costs.test = 5;
   const std::vector<smpisim::Setting> bad{{"smpi/test", "-1", "a.xml:3"}};
-  CHECK_THROWS_WITH(apply_platform_settings(config, bad),
-                    "a.xml:3: option smpi/test: -1 is out of range: it must be 0 or more");
+  CHECK_THROWS_WITH(apply_settings(config, bad), "a.xml:3: option smpi/test: -1 is out of range: it must be 0 or more");
   const std::vector<smpisim::Setting> contradictory{{"smpi/async-small-thresh", "70000", "a.xml:4"}};
-  CHECK_THROWS_WITH(apply_platform_settings(config, contradictory),
+  apply_settings(config, contradictory);
+  CHECK_THROWS_WITH(check_options(config),
                     "smpi/async-small-thresh (70000) may not exceed smpi/send-is-detached-thresh (65536)");
 }
 

@@ -2,5 +2,5 @@ load("//tools/bazel:tests.bzl", "folder_test")
 
 folder_test(
     name = "p2p",
-    deps = ["//:smpisim"],
+    deps = ["//:precompiled"],
 )

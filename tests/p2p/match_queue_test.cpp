@@ -7,7 +7,7 @@
 #include <random>
 #include <vector>
 
-#include "smpisim/p2p/transfer.hpp"
+#include "smpisim/p2p/message_state.hpp"
 
 namespace match_queue_test {
 
@@ -28,18 +28,18 @@ void check_against_list(unsigned seed) {
   };
   detail::Pool pool;
   detail::MatchQueue<queued> queue;
-  std::deque<Transfer> transfers;
-  std::vector<Transfer*> list;
+  std::deque<MessageState> transfers;
+  std::vector<MessageState*> list;
   for (int step = 0; step < 4000; ++step) {
     if (random() % 10 < (step / 500 % 2 == 0 ? 8U : 1U)) {
-      Transfer& added = transfers.emplace_back();
+      MessageState& added = transfers.emplace_back();
       added.envelope = envelope(queued == Queued::receives);
       queue.push(added.envelope, added, pool);
       list.push_back(&added);
       continue;
     }
     const Envelope wanted = envelope(queued == Queued::messages);
-    const auto expected = std::find_if(list.begin(), list.end(), [&](const Transfer* held) {
+    const auto expected = std::find_if(list.begin(), list.end(), [&](const MessageState* held) {
       return queued == Queued::messages ? wanted.accepts(held->envelope) : held->envelope.accepts(wanted);
     });
     const std::uint32_t found = queue.find(wanted);

@@ -10,7 +10,7 @@ using namespace smpisim;
 
 TEST_CASE("a host's property replaces that one table, and the global settings give the others") {
   const Platform platform = make_platform(Crossbar{.hosts = 2, .properties = {{"smpi/os", "0:1:0.5;100:7"}}});
-  ProtocolConfig& global = platform.shared_extension<OverheadTables>().global;
+  ProtocolConfig& global = platform.shared_extension<detail::OverheadTables>().global;
   global.send_overhead = SegmentTable{99.0};
   global.receive_overhead = SegmentTable{3.0};
   const auto& overheads = platform.host(1).extension<Overheads>();

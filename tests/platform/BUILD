@@ -5,7 +5,7 @@ folder_test(
     name = "platform",
     deps = [
         ":support",
-        "//:platform",
+        "//:precompiled",
     ],
 )
 
@@ -14,5 +14,5 @@ cc_library(
     testonly = True,
     hdrs = ["routes.hpp"],
     visibility = ["//tests:__subpackages__"],
-    deps = ["//:platform"],
+    deps = ["//:precompiled"],
 )

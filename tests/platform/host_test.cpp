@@ -64,8 +64,8 @@ TEST_CASE("the built-in platform turns the correction factors off") {
   CHECK(platform.settings()[0].key == "network/model");
   CHECK(platform.settings()[0].value == "raw");
   const Platform copy = platform;
-  platform.clear_settings();
-  CHECK(platform.settings().empty());
+  platform.add_setting({"smpi/test", "1", "here"});
+  CHECK(platform.settings().size() == 2);
   CHECK(copy.settings().size() == 1);
 }
 

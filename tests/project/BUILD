@@ -1,14 +1,13 @@
 # Tests of the project as a whole: its structure, its examples and its manual.
 
-load("@rules_cc//cc:defs.bzl", "cc_test")
-load("//tools/bazel:layers.bzl", "OPT_IN")
-load("//tools/bazel:tests.bzl", "folder_test", "python_test", "unity_source")
+load("//tools/bazel:tests.bzl", "folder_test", "python_test")
 
 python_test(
     name = "layers",
     src = "layers_test.py",
     data = [
         "//:headers",
+        "//src:sources",
         "//tools/bazel:layers.bzl",
     ],
 )
@@ -34,36 +33,25 @@ python_test(
     installed = "//tools:prefix",
 )
 
-unity_source(
-    name = "every_header",
-    srcs = ["//:headers"],
-    as_header = True,
-)
+[python_test(
+    name = name,
+    src = name + "_test.py",
+    data = ["//:headers"],
+) for name in [
+    "inline",
+    "refusals",
+]]
 
-cc_test(
+folder_test(
     name = "two_units",
-    srcs = [
-        "other_unit.cpp",
-        "other_unit.hpp",
-        "two_units_test.cpp",
-        ":every_header",
-    ],
-    copts = [
-        "-O0",  # so that inline functions are emitted, and meet at the link
-        "-U_FORTIFY_SOURCE",
-        "-include",
-        "tests/project/every_header.hpp",
-    ],
-    deps = [
-        "//:papi",
-        "//:smpisim",
-        "//tests:doctest_main",
-    ] + ["//:" + folder for folder in OPT_IN],
+    srcs = ["other_unit.cpp"],
+    cases = ["two_units_test.cpp"],
+    deps = ["//:precompiled"],
 )
 
 folder_test(
     name = "threads",
     cases = ["threads_test.cpp"],
     tags = ["threads"],
-    deps = ["//:smpisim"],
+    deps = ["//:precompiled"],
 )

@@ -41,7 +41,19 @@ class Layers(unittest.TestCase):
         self.assertEqual(faults, [])
 
     def test_no_headers_include_each_other(self):
-        self.assertLessEqual(set(SOURCES), set(graphlib.TopologicalSorter(INCLUDES).static_order()))
+        # But for a header and the definitions that it ends with.
+        definitions = {name: [other for other in INCLUDES[name] if other.endswith(".ipp")] for name in SOURCES}
+        edges = {name: [other for other in INCLUDES[name] if name not in reached_from(other, definitions)]
+                 for name in SOURCES}
+        self.assertLessEqual(set(SOURCES), set(graphlib.TopologicalSorter(edges).static_order()))
+
+    def test_all_definitions_are_both_included_and_precompiled(self):
+        definitions = {name for name in SOURCES if name.endswith(".ipp")}
+        units = {unit: re.findall('#include "(.+)"', unit.read_text()) for unit in Path("src").glob("*.cpp")}
+        edges = {name: INCLUDES[name] for name in definitions} | units
+        for starts in (units, [name for name in SOURCES if name.endswith(".hpp")]):
+            direct = {other for start in starts for other in (units | INCLUDES)[start]} & definitions
+            self.assertEqual(direct.union(*(reached_from(name, edges) for name in direct)) & definitions, definitions)
 
     def test_own_headers_are_named_by_their_full_path(self):
         quoted = [(header, other) for header, text in SOURCES.items() for other in re.findall('#include "(.+)"', text)]
@@ -49,7 +61,7 @@ class Layers(unittest.TestCase):
 
     def test_a_header_opens_with_its_purpose_and_is_read_once(self):
         opening = re.compile(r"(//.*\n)+\n?#pragma once\n")
-        self.assertEqual([header for header, text in SOURCES.items() if not opening.match(text)], [])
+        self.assertEqual([name for name, text in SOURCES.items() if name.endswith("pp") and not opening.match(text)], [])
 
 
 class Umbrella(unittest.TestCase):

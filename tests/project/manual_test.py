@@ -22,7 +22,8 @@ from tests.project.fenced_blocks import blocks_of
 PREFIX = Path(os.environ["SMPISIM_PREFIX"])
 PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
 UMBRELLA = "#include <smpisim/smpisim.hpp>"
-CXX = ["g++", "-std=c++20", "-Wall", "-Werror=unused-result", "-DFMT_HEADER_ONLY", f"-I{PREFIX}/include"]
+CXX = ["g++", "-std=c++20", "-Wall", "-Werror=unused-result", "-DFMT_HEADER_ONLY", "-DSMPISIM_PRECOMPILED",
+       f"-I{PREFIX}/include"]
 C = ["gcc", "-Wall", "-Werror=implicit-function-declaration"]
 # What comes before there is an installation to play a page against; CI and tests/consumers run these.
 SETTING_UP = re.compile(r"(git clone|cd|export PATH=\S*|tools/(demo|test|install)|bazel)(\s|$)|#|$")

@@ -1,5 +1,4 @@
-// BUILD includes every header of the library in this unit and in the other, so a definition that lacks `inline` fails
-// the link. The case below shows that what inline functions keep is one and the same in both.
+// A type's place among the extensions does not depend on which translation unit asks first.
 #include <doctest/doctest.h>
 
 #include "tests/project/other_unit.hpp"

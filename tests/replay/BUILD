@@ -3,8 +3,6 @@ load("//tools/bazel:tests.bzl", "folder_test")
 folder_test(
     name = "replay",
     deps = [
-        "//:analysis",
-        "//:replay",
-        "//:smpisim",
+        "//:precompiled",
     ],
 )

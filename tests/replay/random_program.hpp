@@ -3,6 +3,7 @@
 // It is a series of steps. All ranks draw a step's shape from equal generators, and each its own manner from another.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <numeric>
@@ -77,8 +78,8 @@ class RandomRank {
 
   Task<> complete(std::vector<Request>& requests) {
     std::vector<Completed> completed;
-    while (p2p::any_active(requests)) {
-      const int manner = own(9);
+    while (std::ranges::any_of(requests, &Request::is_active)) {
+      const int manner = own(10);
       Request& one = requests[static_cast<std::size_t>(own(static_cast<int>(requests.size())))];
       if (manner == 0) co_await self_.wait_all(requests);
       if (manner == 1) co_await self_.wait_all(std::span{requests}.subspan(requests.size() / 2));
@@ -89,6 +90,7 @@ class RandomRank {
       if (manner == 6) co_await self_.test_all(requests);
       if (manner == 7) co_await self_.test_any(requests);
       if (manner == 8) co_await self_.test_some(requests, completed);
+      if (manner == 9) co_await self_.is_done(one);
     }
   }
 

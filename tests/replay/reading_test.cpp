@@ -26,7 +26,7 @@ TEST_CASE("a malformed line is refused with its file and number") {
   CHECK(refusal("0 compute nan").starts_with("t:1: 'nan' is not a number"));
   CHECK(refusal("0 sleep -1") == "t:1: sleep: -1 is negative");
   CHECK(refusal("0 init\np1 init").starts_with("t:2: a line starts with a rank"));
-  CHECK(mentions(refusal("0\xc2\xa0init"), R"('0\xc2\xa0init')"));
+  CHECK(mentions(refusal("0\xc2\xa0init"), R"('0\xC2\xA0init')"));
   CHECK(refusal("0 send 0 0 1 60").starts_with("t:1: send: 60 is no datatype code"));
   CHECK(refusal("0 send 0.5 0 1").starts_with("t:1: send: 0.5 is not a 32-bit integer"));
   CHECK(refusal("0 send 0 0 1e30").starts_with("t:1: send: the count 1e+30 is not from 0 to 2^48"));

@@ -8,6 +8,7 @@
 #include "smpisim/coll/catalog.hpp"
 #include "smpisim/replay/recorder.hpp"
 #include "smpisim/replay/replay.hpp"
+#include "smpisim/trace/paje.hpp"
 #include "tests/replay/random_program.hpp"
 
 namespace replay_test {
@@ -78,6 +79,30 @@ TEST_CASE("random programs replay to their live finish times, and to the end und
        {"Ssend", "ibsend", "sendRecv", "waitsome", "testany", "cancel", "free", "imrecv", "migrate", "ialltoallv",
         "ineighbors", "comm_split_type", "intercomm_merge", "Win_test", "Rget"}) {
     CHECK_MESSAGE(actions.contains(action), action);
+  }
+}
+
+TEST_CASE("no set of observers changes a prediction, nor what another observer finds") {
+  for (unsigned seed = 1; seed <= 16; ++seed) {
+    CAPTURE(seed);
+    const auto run = [seed](std::initializer_list<Observer*> observers) {
+      const auto simulation = simulation_of(seed);
+      for (Observer* observer : observers) simulation->observe(*observer);
+      simulation->launch(2 + static_cast<int>(seed % 8),
+                         [seed](Rank& self) { return RandomRank::run(self, seed, 25); });
+      return simulation->run().finish_times;
+    };
+    const std::vector<double> unobserved = run({});
+    std::array<Analysis, 3> analyses;
+    std::array<Recorder, 2> recorders;
+    PajeWriter writer{"/dev/null", {.internals = true, .utilisation = true}};
+    CHECK(run({analyses.data()}) == unobserved);
+    CHECK(run({recorders.data()}) == unobserved);
+    CHECK(run({&analyses[1], &writer, &recorders[1], &analyses[2]}) == unobserved);
+    CHECK(recorders[0].recording().text() == recorders[1].recording().text());
+    for (const Analysis& analysis : analyses) {
+      CHECK(analysis.explanation().path.parts.seconds == analyses[0].explanation().path.parts.seconds);
+    }
   }
 }
 

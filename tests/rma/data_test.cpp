@@ -8,6 +8,7 @@
 
 #include "smpisim/data/derived.hpp"
 #include "smpisim/mpi/window.hpp"
+#include "smpisim/p2p/contexts.hpp"
 #include "tests/mpi/harness.hpp"
 
 namespace data_test {
@@ -219,7 +220,7 @@ TEST_CASE("freed windows give their memory back") {
       co_await window.free();
       CHECK_THROWS_WITH(static_cast<void>(window.memory()), "the window was freed");
     }
-    CHECK(detail::contexts_of(self).in_use() <= 2);
+    CHECK(detail::contexts_of(detail::endpoint_of(self)).in_use() <= 2);
   });
 }
 

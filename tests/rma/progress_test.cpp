@@ -6,6 +6,7 @@
 #include <string>
 
 #include "smpisim/mpi/window.hpp"
+#include "smpisim/rma/rank_set.hpp"
 #include "tests/mpi/harness.hpp"
 
 namespace progress_test {
@@ -161,7 +162,7 @@ TEST_CASE("a call outside its epoch is an error that names the rank and the call
   check_refusal(sync, "no start precedes it", [](Rank& /*self*/, Window window) { return window.complete(); });
   check_refusal(sync, "no post precedes it", [](Rank& /*self*/, Window window) { return window.wait(); });
   check_refusal(sync, "no lock is held", [](Rank& /*self*/, Window window) { return window.flush_all(); });
-  check_refusal(sync, "calls win_fence",
+  check_refusal(sync, "does not match win_fence",
                 [](Rank& self, Window window) { return self.id() == 0 ? window.fence() : window.free(); });
   check_refusal(sync, "no epoch is open", [](Rank& /*self*/, Window window) -> Task<> {
     co_await window.fence(assertions::no_succeed);

@@ -11,7 +11,7 @@ cc_binary(
     name = "pattern_as_coroutines",
     testonly = True,
     srcs = ["pattern_as_coroutines.cpp"],
-    deps = ["//:smpisim"],
+    deps = ["//:precompiled"],
 )
 
 [python_test(

@@ -103,25 +103,5 @@ class Interruption(RunTest):
         os.close(screen)
 
 
-class Placement(RunTest):
-    def test_hostfiles_as_people_save_them(self):
-        program = ["-platform", self.write("platform.xml", cluster()), build("scenes.c", "-pthread"), "hosts"]
-        for text in ("h0\nh1\nh2", "h0\r\nh1\r\nh2\r\n", "h0\n\nh1\nh2\n"):
-            result = self.expect("smpisim", "run", "-hostfile", self.write("hosts.txt", text), *program)
-            self.assertEqual(result.stdout, "0 on h0\n1 on h1\n2 on h2\n")
-        refusal = self.simulate(3, "-hostfile", self.write("hosts.txt", "h0\nh1\nh9\n"), *program, status=2).stderr
-        self.assertRegex(refusal, "hosts.txt:3.*h9")
-
-    def test_a_transfer_within_a_host_avoids_the_network_or_draws_a_warning(self):
-        loopback = 'loopback_bw="10GBps" loopback_lat="0.1us"'
-        for more, hosts, seconds, warns in (("", "h0\nh0", "0.111643195", True), ("", "h0\nh1", "0.106327962", False),
-                                            (loopback, "h0\nh0", "0.001064221", False)):
-            flags = ["-platform", self.write("platform.xml", cluster("100MBps", more=f'core="2" {more}')),
-                     "-hostfile", self.write("hosts.txt", hosts)]
-            result = self.scene(2, "transfer", flags=flags)
-            self.assertAlmostEqual(float(result.stdout), float(seconds), delta=2e-8)
-            self.assertEqual("no loopback" in result.stderr, warns)
-
-
 if __name__ == "__main__":
     unittest.main()

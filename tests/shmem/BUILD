@@ -3,7 +3,7 @@ load("//tools/bazel:tests.bzl", "folder_test", "python_test")
 folder_test(
     name = "shmem",
     deps = [
-        "//:shmem",
+        "//:precompiled",
         "//tests/mpi:harness",
     ],
 )

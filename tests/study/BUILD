@@ -4,8 +4,7 @@ folder_test(
     name = "study",
     tags = ["threads"],
     deps = [
-        "//:study",
-        "//:xml",
+        "//:precompiled",
         "//tests/mpi:harness",
     ],
 )
@@ -18,8 +17,6 @@ folder_test(
         "steps.c",
     ],
     installed = "//tools:prefix",
-    # Calibrating needs a core for each of its two ranks.
-    tags = ["exclusive"] if command == "calibrate" else [],
 ) for command in [
     "calibrate",
     "compare",

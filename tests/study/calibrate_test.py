@@ -1,10 +1,12 @@
-"""`smpisim calibrate`, with Open MPI over shared memory and over TCP on the loopback interface.
+"""`smpisim calibrate`.
 
-No time is held to a bound here, since the machine may be busy; bench/accuracy.py measures the predictions.
+What it measures here is a simulated MPI, whose figures are known and the same however busy the machine is. Under Open
+MPI it only has to run; bench/accuracy.py measures the predictions.
 """
 
 import re
 import shlex
+import subprocess
 import unittest
 
 from tests.study.harness import MPIRUN, StudyTest
@@ -15,29 +17,37 @@ def option_in(platform, key):
 
 
 class Calibrate(StudyTest):
-    def measuring(self, transport):
-        launcher = shlex.join([*MPIRUN, "--mca", "btl", f"self,{transport}"])
-        return ["calibrate", "--mpicc", "mpicc.openmpi", "--mpirun", launcher, "--seconds", "3"]
+    def measuring(self, threshold):
+        # Beside so slow a network, the time that the program's own code takes is nothing. The program waits by reading
+        # the clock, which a slow clock makes short.
+        launcher = ("smpisim run -quiet -latency 1ms -bandwidth 10MBps --cfg=smpi/wtime:2e-5 "
+                    f"--cfg=smpi/send-is-detached-thresh:{threshold}")
 
-    def test_one_command_finds_the_eager_limit_of_shared_memory_and_writes_a_platform_that_runs(self):
-        run = self.smpisim(*self.measuring("vader"), "-o", "my machine.xml", "--hosts", "4")
+        return ["calibrate", "--mpicc", "smpisim-cc", "--mpirun", launcher, "--seconds", "0"]
+
+    def test_one_command_finds_the_eager_limit_and_writes_a_platform_that_runs(self):
+        run = self.smpisim(*self.measuring(4041), "-o", "my machine.xml", "--hosts", "4")
         self.assertRegex(run.stderr, r"pingpong +\d+ +\d+\.\d%")
         platform = self.read("my machine.xml")
-        # Open MPI's limit of 4 KiB counts its own header.
-        self.assertIn(int(option_in(platform, "smpi/send-is-detached-thresh")), range(4096 - 128, 4096))
-        self.assertEqual(option_in(platform, "smpi/coll-selector"), "ompi")
+        self.assertEqual(option_in(platform, "smpi/send-is-detached-thresh"), "4041")
         self.assertGreater(float(option_in(platform, "smpisim:smpisim/burst-overhead")), 0)
         self.assertIn("<svg", self.read("my machine.fit.html"))
         found = self.results("run", "-platform", "my machine.xml", self.steps)
         self.assertEqual((found["ranks"], found["warnings"], found["notes"]), (4, [], []))
         self.assertEqual(list(self.folder.glob(".smpisim*")), [])
 
-    def test_measuring_over_tcp_and_fitting_run_apart(self):
-        self.smpisim(*self.measuring("tcp"), "--save", "saved.txt")
+    def test_measuring_and_fitting_run_apart(self):
+        self.smpisim(*self.measuring(65481), "--save", "saved.txt")
         self.write("job.out", f"Job 12 starts\n{self.read('saved.txt')}Job 12 ends\n")
-        self.smpisim("calibrate", "--fit", "job.out", "-o", "tcp.xml")
-        limit = int(option_in(self.read("tcp.xml"), "smpi/send-is-detached-thresh"))
-        self.assertIn(limit, range(65536 - 128, 65536))
+        self.smpisim("calibrate", "--fit", "job.out", "-o", "fit.xml")
+        self.assertEqual(option_in(self.read("fit.xml"), "smpi/send-is-detached-thresh"), "65481")
+
+    def test_the_measuring_program_runs_under_open_mpi(self):
+        launcher = shlex.join([*MPIRUN, "--mca", "btl", "self,vader"])
+        words = ["calibrate", "--mpicc", "mpicc.openmpi", "--mpirun", launcher, "--seconds", "0", "--save", "m"]
+        # The measurements are saved even if they are then refused as too noisy.
+        subprocess.run(["smpisim", *words], cwd=self.folder, capture_output=True)
+        self.assertRegex(self.read("m"), r"(?s)^smpisim-measurements 1\n.*Open MPI.*\npingpong \d+ .*\nend\n")
 
     def test_a_step_that_fails_shows_its_own_error_and_leaves_the_old_platform(self):
         before = self.read("p.xml")

@@ -7,6 +7,9 @@
 #include <vector>
 
 #include "smpisim/study/calibration_report.hpp"
+#include "smpisim/study/experiments.hpp"
+#include "smpisim/study/measurement_checks.hpp"
+#include "smpisim/study/segment_fit.hpp"
 #include "smpisim/study/simulators.hpp"
 #include "smpisim/xml/load_platform.hpp"
 

@@ -1,6 +1,7 @@
 """`smpisim sweep`."""
 
 import csv
+import glob
 import json
 import os
 import shutil
@@ -26,6 +27,9 @@ class Sweep(StudyTest):
         log.unlink(missing_ok=True)
         return runs
 
+    def has_processes(self):
+        return any(os.path.realpath(link) == str(self.folder.resolve()) for link in glob.glob("/proc/[0-9]*/cwd"))
+
     def tables(self, folder):
         return [self.read(f"{folder}/sweep.{kind}") for kind in ("csv", "json", "html")]
 
@@ -37,7 +41,9 @@ class Sweep(StudyTest):
             while not list(self.folder.glob("killed/points/np2-*.err")) and time.monotonic() < deadline:
                 time.sleep(0.01)
             killed.send_signal(signal.SIGKILL)
-        time.sleep(0.3)  # for the point that was under way to follow it
+        while self.has_processes():  # the point that was under way must follow it
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.01)
         self.assertEqual(self.take_log(), [4, 4, 6, 6, 8, 8])
         self.assertFalse((self.folder / "killed/sweep.csv").exists())
         self.write("open", "")

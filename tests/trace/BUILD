@@ -1,12 +1,10 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
-load("//tools/bazel:layers.bzl", "OPT_IN")
 load("//tools/bazel:tests.bzl", "folder_test", "python_test")
 
 folder_test(
     name = "trace",
     deps = [
-        "//:smpisim",
-        "//:trace",
+        "//:precompiled",
         "//tests/mpi:harness",
     ],
 )
@@ -28,17 +26,12 @@ cc_binary(
         "gathered_examples.cpp",
         "traced_programs.hpp",
     ],
-    # Compiling it takes longer than running it.
-    copts = [
-        "-O0",
-        "-U_FORTIFY_SOURCE",
-    ],
     visibility = ["//tests/analysis:__pkg__"],
     deps = [
         "//:papi",
-        "//:smpisim",
+        "//:precompiled",
         "//tests/analysis:mixed_program",
-    ] + ["//:" + folder for folder in OPT_IN],
+    ],
 )
 
 python_test(

@@ -55,7 +55,7 @@ def traces(program, option_lists):
 def traces_of_c_program(source, option_lists):
     with tempfile.TemporaryDirectory() as folder:
         program, trace = Path(folder, "program"), Path(folder, "trace")
-        subprocess.run(["smpisim-cc", source, "-o", program, "-lm"], check=True)
+        subprocess.run(["smpisim-cc", "-O2", source, "-o", program, "-lm"], check=True)
         for options in option_lists:
             flags = ["-np", "3", "-trace", "-trace-file", trace, *(f"--cfg={option}" for option in options)]
             subprocess.run(["smpisim", "run", *flags, program], check=True, capture_output=True)

@@ -24,7 +24,7 @@ inline std::vector<std::pair<std::string, smpisim::TracingConfig>> outputs;
 /// Of an example that runs several simulations, the last small one is traced.
 inline void attach_writers(smpisim::SimulationBase& sim, std::vector<std::unique_ptr<smpisim::Observer>>& writers) {
   static bool is_first = true;
-  if (!std::exchange(is_first, false) && sim.world().endpoint_count() > 8) return;
+  if (!std::exchange(is_first, false) && sim.world().rank_count() > 8) return;
   for (const auto& [path, options] : outputs) {
     if (path.ends_with(".html")) {
       writers.push_back(std::make_unique<smpisim::HtmlReport>(path));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "smpisim/trace/paje.hpp"
+#include "smpisim/trace/states.hpp"
 #include "tests/mpi/harness.hpp"
 
 namespace traced {
@@ -44,13 +45,13 @@ inline void run(const std::string& path, TracingConfig options, int ranks, const
   sim.run();
 }
 
-TEST_CASE("a state has the colour of its exact name, else of the first name inside it, else grey") {
-  CHECK(state_colour("PMPI_Isend") == "0.52 0.52 1");
-  CHECK(state_colour("PMPI_Issend") == "0 0 1");
-  CHECK(state_colour("PMPI_Ibcast") == "0 0.78 0.39");
-  CHECK(state_colour("PMPI_Iallreduce") == "1 0 1");
-  CHECK(state_colour("PMPI_Reduce_scatter") == "0 1 0");
-  CHECK(state_colour("PMPI_Start") == "0.5 0.5 0.5");
+TEST_CASE("a state has the colour that SimGrid gives it") {
+  CHECK(state_colour(calls::isend) == "0.52 0.52 1");
+  CHECK(state_colour(calls::issend) == "0 0 1");
+  CHECK(state_colour(calls::ibcast) == "0 0.78 0.39");
+  CHECK(state_colour(calls::iallreduce) == "1 0 1");
+  CHECK(state_colour(calls::reduce_scatter) == "0 1 0");
+  CHECK(state_colour(calls::start) == "0.5 0.5 0.5");
 }
 
 TEST_CASE("a message runs from its posting to the return of its receive, with sizes in bytes") {

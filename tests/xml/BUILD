@@ -24,7 +24,7 @@ cc_library(
     testonly = True,
     hdrs = ["exercise.hpp"],
     visibility = ["//tests:__subpackages__"],
-    deps = ["//:xml"],
+    deps = ["//:precompiled"],
 )
 
 python_test(

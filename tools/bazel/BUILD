@@ -1,4 +1,4 @@
-# The system's libraries. CLI11, doctest, nlohmann-json and range-v3 are headers alone, and need no target.
+# The system's libraries. doctest, nlohmann-json and range-v3 are headers alone, and need no target.
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
 

@@ -3,9 +3,10 @@
 # A folder may include the folders of earlier rows. <smpisim/smpisim.hpp> draws on these alone.
 CORE_ROWS = [
     ["base"],
-    ["kernel", "data"],
+    ["kernel", "data", "config"],
     ["platform", "measure"],
     ["flow"],
+    ["call"],
     ["p2p"],
     ["coll"],
     ["rma"],
@@ -15,13 +16,15 @@ CORE_ROWS = [
 # An opt-in folder may include the core, and the earlier opt-in folders named here. `//tools/bazel:...` are libraries
 # of the system.
 OPT_IN = {
+    "io": [],
+    "report": [],
     "xml": ["//tools/bazel:pugixml"],
-    "trace": [],
+    "trace": ["io"],
     "fiber": ["//tools/bazel:boost_context"],
-    "replay": ["trace"],
-    "analysis": ["trace"],
+    "replay": ["io"],
+    "analysis": ["report", "trace"],
     "shmem": [],
-    "study": ["trace", "replay"],
+    "study": ["report", "replay"],
 }
 
 def _layers():

@@ -7,18 +7,15 @@ load(":layers.bzl", "LAYERS")
 _CORE_TESTS = ["base", "kernel", "flow", "p2p", "mpi"]
 
 def _unity_source_impl(ctx):
-    source = ctx.actions.declare_file(ctx.label.name + (".hpp" if ctx.attr.as_header else ".cpp"))
+    source = ctx.actions.declare_file(ctx.label.name + ".cpp")
     lines = ['#include "%s"\n' % file.short_path for file in ctx.files.srcs]
-    ctx.actions.write(source, "".join(lines).replace('"include/', '"'))
+    ctx.actions.write(source, "".join(lines))
     return [DefaultInfo(files = depset([source]))]
 
 unity_source = rule(
     doc = "A source file that includes all of `srcs`, so that the headers they share are compiled once.",
     implementation = _unity_source_impl,
-    attrs = {
-        "as_header": attr.bool(doc = "Whether to name it NAME.hpp rather than NAME.cpp."),
-        "srcs": attr.label_list(allow_files = True, allow_empty = False),
-    },
+    attrs = {"srcs": attr.label_list(allow_files = True, allow_empty = False)},
 )
 
 def folder_test(name, deps, cases = None, srcs = [], tags = [], **kwargs):
@@ -55,7 +52,7 @@ def folder_test(name, deps, cases = None, srcs = [], tags = [], **kwargs):
 
 _LAUNCHER = """#!/bin/sh
 export PYTHONPATH="$PWD" PYTHONDONTWRITEBYTECODE=1 TMPDIR="$TEST_TMPDIR"
-{installed}exec python3 {script} "$@"
+{installed}exec python3 {script} --verbose "$@"
 """
 
 def _python_test_impl(ctx):

@@ -13,6 +13,7 @@ package(default_visibility = ["//tools:__pkg__"])
              sed "s/@VERSION@/$${version:?}/" $(location %s.in) > $@""" % file,
 ) for file in [
     "cmake/smpisim-config-version.cmake",
+    "smpisim-precompiled.pc",
     "smpisim-xml.pc",
     "smpisim.pc",
 ]]

@@ -46,7 +46,7 @@ _simulated_test = rule(
         "flags": attr.string_list(),
         "program": attr.label(executable = True, cfg = "target", mandatory = True),
         "ranks": attr.int(mandatory = True),
-        "_simulator": attr.label(default = "//tools/cli:smpisim", executable = True, cfg = "target"),
+        "_simulator": attr.label(default = "//cli:smpisim", executable = True, cfg = "target"),
     },
 )
 

@@ -8,10 +8,10 @@
 #include <optional>
 #include <vector>
 
-#include "smpisim/analysis/ledger.hpp"
 #include "smpisim/analysis/path_history.hpp"
+#include "smpisim/analysis/time_accounts.hpp"
 #include "smpisim/analysis/time_bins.hpp"
-#include "smpisim/flow/machine.hpp"
+#include "smpisim/flow/interconnect.hpp"
 
 namespace smpisim::detail {
 
@@ -34,13 +34,13 @@ class ActivityRecord final : public ActivityListener {
     std::uint64_t messages = 0;
   };
 
-  ActivityRecord(Machine& machine, RankId ranks)
+  ActivityRecord(const World& world, RankId ranks)
       : group_shift{static_cast<unsigned>(std::bit_width((std::max(ranks, 1U) - 1) / most_groups))},
         groups{(ranks + group_size() - 1) >> group_shift},
         traffic(std::size_t{groups} * groups),
-        link_use{std::clamp<std::size_t>(std::bit_floor(link_cells / machine.platform().link_count()), 8, 256)},
-        machine_{machine},
-        link_lanes_{machine.platform().link_count()} {
+        link_use{std::clamp<std::size_t>(std::bit_floor(link_cells / world.platform().link_count()), 8, 256)},
+        network_{world.network()},
+        link_lanes_{world.platform().link_count()} {
     if (ranks > most_intervals / 4) aggregate();
   }
 
@@ -59,14 +59,14 @@ class ActivityRecord final : public ActivityListener {
     if (intervals.size() > most_intervals) aggregate();
   }
 
-  void on_arrival(const Transfer& transfer, const Step& step, HostId from, HostId to) override {
-    const RankId sender = transfer.send().owner->id();
+  void on_arrival(Transfer& transfer, const PathStep& step) override {
+    const RankId sender = transfer.sender->id();
     const RankId receiver = transfer.destination->id();
     Traffic& cell = traffic[(sender >> group_shift) * groups + (receiver >> group_shift)];
     cell.bytes += transfer.bytes;
     ++cell.messages;
     if (arrows.size() <= most_arrows) arrows.push_back({step.begin, step.end, sender, receiver});
-    add_to_links(transfer.bytes, step, from, to);
+    add_to_links(transfer.path, step);
   }
 
   unsigned group_shift;
@@ -89,18 +89,17 @@ class ActivityRecord final : public ActivityListener {
     timeline->add(lane, interval.begin, interval.end, interval.end - interval.begin);
   }
 
-  void add_to_links(std::size_t bytes, const Step& step, HostId from, HostId to) {
-    Interconnect& network = machine_.network();
-    const TransferTerms& terms = network.quote(from, to, bytes);
-    for (const Hop& hop : network.route()) {
-      const double bandwidth = network.bandwidth(*hop.spec);
+  void add_to_links(const TransferPath& path, const PathStep& step) {
+    const TransferTerms& terms = path.terms;
+    for (const Hop& hop : path.route) {
+      const double bandwidth = network_.bandwidth(*hop.spec);
       if (hop.spec->fatpipe || bandwidth <= 0) continue;
       const double seconds = terms.wire_bytes / terms.bandwidth_factor / bandwidth;
-      link_use.add(lane_of(hop.link), step.begin + step.first, step.end, seconds);
+      link_use.add(lane_of(hop.link), step.begin + step.fixed, step.end, seconds);
     }
   }
 
-  Machine& machine_;
+  const Interconnect& network_;
   SparseArray<std::uint32_t> link_lanes_;  // plus one
 };
 

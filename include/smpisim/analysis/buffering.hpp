@@ -11,9 +11,10 @@
 #include <optional>
 #include <vector>
 
-#include "smpisim/p2p/transfer.hpp"
+#include "smpisim/base/slots.hpp"
+#include "smpisim/base/wait_chains.hpp"
+#include "smpisim/call/transfer.hpp"
 #include "smpisim/trace/sites.hpp"
-#include "smpisim/trace/slots.hpp"
 
 namespace smpisim::detail {
 
@@ -47,12 +48,12 @@ class BufferingCheck {
   }
 
   /// The rank could not have gone on without the other side of this transfer.
-  void wait(RankId rank, MessageId message, Side other, const Transfer& transfer, SiteId site) {
+  void wait(RankId rank, MessageId message, Side other, Transfer& transfer, SiteId site) {
     if (is_over_ || (shadows_[rank].first == 0 && is_posted(message, other))) return;
     const bool is_send = other == Side::receive;
     queue(rank, {.bytes = transfer.bytes,
                  .message = message,
-                 .peer = is_send ? transfer.destination->id() : transfer.send().owner->id(),
+                 .peer = is_send ? transfer.destination->id() : transfer.sender->id(),
                  .tag = transfer.envelope.tag,
                  .site = site,
                  .side = other,
@@ -136,20 +137,14 @@ class BufferingCheck {
 
   /// Follows each blocked shadow to the one that it waits for. At the end, waiting for one that is free is fatal too.
   [[gnu::cold]] void search(bool is_end) {
-    std::vector<RankId> reached_from(shadows_.size());
-    for (RankId start = 0; start < shadows_.size() && !finding_; ++start) {
-      RankId previous = start;
-      RankId rank = start;
-      for (; shadows_[rank].first != 0 && reached_from[rank] == 0; rank = blocker(rank).peer) {
-        reached_from[rank] = start + 1;
-        previous = rank;
-      }
-      if (reached_from[rank] == start + 1) {
-        note_cycle(rank);
-      } else if (is_end && reached_from[previous] == start + 1 && shadows_[rank].first == 0) {
-        note(previous, 0);
-      }
-    }
+    const auto is_blocked = [this](RankId rank) { return shadows_[rank].first != 0; };
+    const auto awaited = [this](RankId rank) { return blocker(rank).peer; };
+    for_each_wait_chain(static_cast<RankId>(shadows_.size()), is_blocked, awaited,
+                        [&](RankId last, RankId next, bool is_cycle) {
+                          if (is_cycle) note_cycle(next);
+                          if (is_end && !is_blocked(next)) note(last, 0);
+                          return finding_.has_value();
+                        });
   }
 
   [[nodiscard]] const Action& blocker(RankId rank) const { return actions_[shadows_[rank].first]; }

@@ -95,12 +95,12 @@ inline CriticalPath conclude_path(const World& world, Digest digest, std::vector
   return path;
 }
 
-inline std::vector<TimeProfile::Algorithm> conclude_algorithms(const Ledger& ledger,
+inline std::vector<TimeProfile::Algorithm> conclude_algorithms(const TimeAccounts& accounts,
                                                                const std::vector<CallTime>& sites) {
   std::vector<TimeProfile::Algorithm> algorithms;
   std::map<std::pair<std::string, std::string>, std::size_t> positions;
   for (std::size_t id = 0; id < sites.size(); ++id) {
-    for (const Ledger::Algorithm& used : ledger.accounts()[id].algorithms) {
+    for (const TimeAccounts::Algorithm& used : accounts.by_site()[id].algorithms) {
       const auto [entry, is_new] = positions.try_emplace({sites[id].call, used.name}, algorithms.size());
       if (is_new) algorithms.push_back({sites[id].call, sites[id].line, used.name, 0, used.least_bytes, 0});
       TimeProfile::Algorithm& sum = algorithms[entry->second];
@@ -117,17 +117,17 @@ inline std::vector<TimeProfile::Algorithm> conclude_algorithms(const Ledger& led
 inline TimeProfile conclude_profile(Findings& findings, std::vector<CallTime> sites) {
   TimeProfile profile;
   for (std::size_t id = 0; id < sites.size(); ++id) {
-    const Ledger::Account& account = findings.ledger.accounts()[id];
+    const TimeAccounts::Account& account = findings.accounts.by_site()[id];
     sites[id].parts = account.parts;
     sites[id].count = account.count;
     sites[id].bytes = account.bytes;
     profile.parts += account.parts;
   }
   profile.core_sharing = findings.core_sharing;
-  profile.ranks = std::move(findings.ledger.ranks());
+  profile.ranks = std::move(findings.accounts.ranks());
   profile.calls = merged(sites, false);
   profile.lines = merged(sites, true);
-  profile.algorithms = conclude_algorithms(findings.ledger, sites);
+  profile.algorithms = conclude_algorithms(findings.accounts, sites);
   profile.links = findings.links.busiest(most_listed);
   return profile;
 }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "smpisim/analysis/parts.hpp"
-#include "smpisim/p2p/group.hpp"
+#include "smpisim/data/group.hpp"
 #include "smpisim/platform/route.hpp"
 
 namespace smpisim {

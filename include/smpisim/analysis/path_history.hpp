@@ -17,27 +17,27 @@
 
 namespace smpisim::detail {
 
-/// Step 0 is the start of the run.
+/// PathStep 0 is the start of the run.
 using StepId = std::uint32_t;
 
 inline constexpr RankId no_rank = UINT32_MAX;
 inline constexpr LinkId no_link = UINT32_MAX;
 
-struct Step {
+struct PathStep {
   enum class Kind : std::uint8_t {
-    own,               ///< spent on `part`, but for `first` seconds of overhead
-    message,           ///< `first` seconds of latency, `second` of transfer, then contention
+    own,               ///< spent on `part`, but for `fixed` seconds of overhead
+    message,           ///< `fixed` seconds of latency, `transfer` of transfer, then contention
     windowed_message,  ///< the same, limited by the TCP window
     digest,            ///< stands for many steps; `link` is the digest's number
   };
 
-  /// Exactly 0 where `second` was worked out as all that `first` leaves.
-  [[nodiscard]] double contention() const { return std::max(0.0, end - begin - first - second); }
+  /// Exactly 0 where `transfer` was worked out as all that `fixed` leaves.
+  [[nodiscard]] double contention() const { return std::max(0.0, end - begin - fixed - transfer); }
 
   double begin = 0;
   double end = 0;
-  double first = 0;
-  double second = 0;
+  double fixed = 0;  ///< the seconds that do not depend on size: latency, or overhead
+  double transfer = 0;
   StepId parent = 0;
   RankId rank = no_rank;
   LinkId link = no_link;
@@ -70,13 +70,13 @@ class PathHistory {
     steps_.emplace_back();
   }
 
-  const Step& operator[](StepId id) const { return steps_[id]; }
+  const PathStep& operator[](StepId id) const { return steps_[id]; }
   [[nodiscard]] std::size_t size() const { return steps_.size(); }
 
   /// Makes `head` a new step that follows it, for the caller to fill in. Copying one in would stall on its small
   /// fields.
-  [[gnu::always_inline]] Step& extend(StepId& head, RankId rank, SiteId site) {
-    Step& step = steps_.emplace_back();
+  [[gnu::always_inline]] PathStep& extend(StepId& head, RankId rank, SiteId site) {
+    PathStep& step = steps_.emplace_back();
     step.parent = std::exchange(head, static_cast<StepId>(steps_.size() - 1));
     step.rank = rank;
     step.site = site;
@@ -153,12 +153,12 @@ class PathHistory {
       return parent;
     }
     digests_.push_back(fold(std::max(least_named, all_named / anchors_.size())));
-    return keep({.link = static_cast<LinkId>(digests_.size() - 1), .kind = Step::Kind::digest}, parent);
+    return keep({.link = static_cast<LinkId>(digests_.size() - 1), .kind = PathStep::Kind::digest}, parent);
   }
 
-  StepId keep(Step step, StepId parent) {
+  StepId keep(PathStep step, StepId parent) {
     step.parent = parent;
-    if (step.kind == Step::Kind::digest) {
+    if (step.kind == PathStep::Kind::digest) {
       kept_digests_.push_back(std::move(digests_[step.link]));
       step.link = static_cast<LinkId>(kept_digests_.size() - 1);
     }
@@ -194,25 +194,25 @@ class PathHistory {
     weights_.erase(last, weights_.end());
   }
 
-  void weigh(const Step& step) {
+  void weigh(const PathStep& step) {
     const auto add_part = [&](Part part, double seconds) __attribute__((always_inline)) {
       add_weight(Subject::site, static_cast<std::uint32_t>(step.site * all_parts.size() + std::size_t(part)), seconds);
     };
-    if (step.kind == Step::Kind::digest) {
+    if (step.kind == PathStep::Kind::digest) {
       for (const auto& [subject, index, amount] : digests_[step.link].weights) add_weight(subject, index, amount);
-    } else if (step.kind == Step::Kind::own) {
-      add_part(step.part, step.end - step.begin - step.first);
-      add_part(Part::overhead, step.first);
+    } else if (step.kind == PathStep::Kind::own) {
+      add_part(step.part, step.end - step.begin - step.fixed);
+      add_part(Part::overhead, step.fixed);
       if (step.part == Part::compute && step.rank != no_rank)
         add_weight(Subject::rank, step.rank, step.end - step.begin);
     } else {
-      add_part(Part::latency, step.first);
-      add_part(Part::transfer, step.second);
+      add_part(Part::latency, step.fixed);
+      add_part(Part::transfer, step.transfer);
       add_part(Part::contention, step.contention());
       add_weight(Subject::messages, 0, 1);
-      if (step.kind == Step::Kind::windowed_message) add_weight(Subject::window, 0, step.second);
+      if (step.kind == PathStep::Kind::windowed_message) add_weight(Subject::window, 0, step.transfer);
       if (step.link == no_link) return;
-      add_weight(Subject::link_transfer, step.link, step.second);
+      add_weight(Subject::link_transfer, step.link, step.transfer);
       add_weight(Subject::link_contention, step.link, step.contention());
     }
   }
@@ -231,16 +231,16 @@ class PathHistory {
     weights_[at - 1].amount += amount;
   }
 
-  void add_to_trail(Digest& digest, const Step& step) {
+  void add_to_trail(Digest& digest, const PathStep& step) {
     std::vector<PathPoint>& trail = digest.trail;
-    if (step.kind == Step::Kind::digest) {
+    if (step.kind == PathStep::Kind::digest) {
       digest.sampled_every = std::max(digest.sampled_every, digests_[step.link].sampled_every);
       std::vector<PathPoint>& earlier = digests_[step.link].trail;
       if (trail.empty()) return trail.swap(earlier);
       trail.insert(trail.end(), earlier.begin(), earlier.end());
     } else if (step.rank != no_rank) {
       visit(trail, {step.begin, step.rank});
-      if (step.kind == Step::Kind::own) visit(trail, {step.end, step.rank});
+      if (step.kind == PathStep::Kind::own) visit(trail, {step.end, step.rank});
     }
   }
 
@@ -273,10 +273,10 @@ class PathHistory {
 
   std::size_t trail_points_;
   std::size_t limit_ = least_limit;
-  std::vector<Step> steps_;
+  std::vector<PathStep> steps_;
   std::vector<Digest> digests_;
   // The rest is scratch space, kept to save allocations.
-  std::vector<Step> kept_steps_;
+  std::vector<PathStep> kept_steps_;
   std::vector<Digest> kept_digests_;
   std::vector<StepId> marks_;
   std::vector<std::uint8_t> is_anchor_;

@@ -10,9 +10,10 @@
 #include <utility>
 #include <vector>
 
-#include "smpisim/analysis/ledger.hpp"
 #include "smpisim/analysis/path_history.hpp"
-#include "smpisim/mpi/world.hpp"
+#include "smpisim/analysis/time_accounts.hpp"
+#include "smpisim/base/slots.hpp"
+#include "smpisim/mpi/rank.hpp"
 
 namespace smpisim::detail {
 
@@ -20,7 +21,7 @@ namespace smpisim::detail {
 using ThreadId = std::uint32_t;
 inline constexpr ThreadId no_thread = UINT32_MAX;
 
-inline constexpr CallType outside_calls{"other activity", CallFamily::local};
+inline constexpr CallType outside_calls{.name = "other activity", .kind = call_kinds::Local::other};
 
 struct Thread {
   enum class Cause : std::uint8_t {
@@ -46,17 +47,17 @@ struct Thread {
   bool is_task = false;
 };
 
-class Threads : public WaitObserver {
+class Threads {
  public:
-  Threads(World& world, PathHistory& history, Ledger& ledger)
+  Threads(const World& world, PathHistory& history, TimeAccounts& accounts)
       : world_{world},
         history_{history},
-        ledger_{ledger},
-        ranks_{world.endpoint_count()},
-        idle_site_{ledger.site(outside_calls, {})},
+        accounts_{accounts},
+        ranks_{world.rank_count()},
+        idle_site_{accounts.site(outside_calls, {})},
         threads_(ranks_) {
     for (RankId rank = 0; rank < ranks_; ++rank) {
-      threads_[rank] = {.actor = &world.endpoint(rank), .rank = rank, .site = idle_site_};
+      threads_[rank] = {.actor = &world.rank(rank), .rank = rank, .site = idle_site_};
     }
   }
   virtual ~Threads() = default;
@@ -65,7 +66,7 @@ class Threads : public WaitObserver {
 
   ThreadId running() {
     if (current_ == no_thread || threads_[current_].actor != world_.running()) [[unlikely]] {
-      current_ = thread_of(static_cast<const Actor*>(world_.running()));
+      current_ = thread_of(world_.running());
     }
     return current_;
   }
@@ -89,24 +90,27 @@ class Threads : public WaitObserver {
     unexplained_.clear();
   }
 
-  ThreadId begin_task() {
+  void begin_task(std::uint32_t slot) {
     const ThreadId parent = running();
-    current_ = add(threads_[parent]);
+    tasks_[slot] = {current_ = add(threads_[parent])};
     Thread& task = threads_[current_];
     task.returns_to = parent;
     task.is_task = true;
     task.delay_part = Part::overhead;
-    return current_;
   }
 
-  void end_task(ThreadId id, const Operation& operation) {
-    ended_ = {&operation, id};
-    current_ = threads_[id].returns_to;
+  void end_task(std::uint32_t slot) {
+    current_ = threads_[tasks_[slot].thread].returns_to;
+    let_go_of_task(slot);
   }
 
-  void free_task(ThreadId id) {
-    threads_[id] = {};
-    free_.push_back(id);
+  [[nodiscard]] StepId head_of_task(std::uint32_t slot) { return threads_[tasks_[slot].thread].head; }
+
+  /// Once for its end and once for its request, in either order.
+  void let_go_of_task(std::uint32_t slot) {
+    if (--tasks_[slot].holders > 0) return;
+    threads_[tasks_[slot].thread] = {};
+    others_.free(tasks_[slot].thread + 1 - ranks_);
   }
 
   /// Makes the thread's path that of `cause`, followed by polling until now.
@@ -119,10 +123,10 @@ class Threads : public WaitObserver {
   /// Appends a step of the thread's own, from `begin` until now.
   void extend(Thread& thread, double begin, Part part, double overhead = 0) {
     if (begin >= world_.now() && overhead == 0) return;
-    Step& step = history_.extend(thread.head, thread.rank, thread.site);
+    PathStep& step = history_.extend(thread.head, thread.rank, thread.site);
     step.begin = begin;
     step.end = world_.now();
-    step.first = overhead;
+    step.fixed = overhead;
     step.part = part;
   }
 
@@ -144,17 +148,17 @@ class Threads : public WaitObserver {
     visit(arrival_);
   }
 
-  std::uint32_t on_block() override {
-    const ThreadId id = running();
+  void block(std::uint32_t wait) {
+    const ThreadId id = waiting_[wait] = running();
     current_ = std::exchange(threads_[id].returns_to, no_thread);
-    return id;
   }
 
-  void on_unblock(std::uint32_t id, const Operation& operation) override {
+  void unblock(std::uint32_t wait, std::uint32_t task_slot) {
+    const ThreadId id = waiting_[wait];
     Thread& thread = threads_[id];
-    if (&operation == ended_.operation) {
-      set_cause(thread, Thread::Cause::task, threads_[ended_.task].head);
-      thread.cause_task = ended_.task;
+    if (task_slot != 0) {
+      set_cause(thread, Thread::Cause::task, head_of_task(task_slot));
+      thread.cause_task = tasks_[task_slot].thread;
     } else if (!thread.is_task && thread.actor->is_busy()) {
       thread.cause = Thread::Cause::computation;
     } else if (current_ != no_thread && threads_[current_].since == world_.now()) {
@@ -167,7 +171,8 @@ class Threads : public WaitObserver {
     }
   }
 
-  void on_resume(std::uint32_t id) override {
+  void resume(std::uint32_t wait) {
+    const ThreadId id = waiting_[wait];
     Thread& thread = threads_[id];
     const Thread::Cause cause = std::exchange(thread.cause, Thread::Cause::delay);
     const bool polls = thread.delay_part == Part::polling;
@@ -189,7 +194,7 @@ class Threads : public WaitObserver {
     extend(thread, begin, part);
     thread.since = world_.now();
     current_ = id;
-    ended_.operation = nullptr;
+
     unexplained_.clear();
     if (!thread.is_task) latest_ = id;
     if (history_.wants_collection()) [[unlikely]] {
@@ -207,14 +212,14 @@ class Threads : public WaitObserver {
     Breakdown parts;
   };
 
+  struct BackgroundTask {
+    ThreadId thread = 0;
+    int holders = 2;
+  };
+
   ThreadId add(Thread thread) {
-    if (free_.empty()) {
-      free_.push_back(static_cast<ThreadId>(threads_.size()));
-      threads_.emplace_back();
-      foregrounds_.emplace_back();
-    }
-    const ThreadId id = free_.back();
-    free_.pop_back();
+    const ThreadId id = ranks_ + others_.add() - 1;
+    if (id == threads_.size()) threads_.emplace_back();
     threads_[id] = thread;
     foregrounds_[id - ranks_] = {};
     return id;
@@ -247,17 +252,17 @@ class Threads : public WaitObserver {
         book(id, part, std::exchange(begin, end), end);
       }
     }
-    if (thread.caused_at - begin > world_.precision() / 2) book(id, Part::waiting, begin, thread.caused_at);
+    if (thread.caused_at - begin > world_.config().precision / 2) book(id, Part::waiting, begin, thread.caused_at);
   }
 
   /// The thread waited for a partner until the transfer began. It saw transfer and contention in their proportion.
-  void book_message(ThreadId id, const Step& step) {
+  void book_message(ThreadId id, const PathStep& step) {
     const double since = threads_[id].since;
     const double begin = std::max(since, step.begin);
-    const double flows_from = std::clamp(step.begin + step.first, begin, step.end);
+    const double flows_from = std::clamp(step.begin + step.fixed, begin, step.end);
     const double contention = step.contention();
     const double alone_until =
-        contention > 0 ? step.end - (step.end - flows_from) * contention / (contention + step.second) : step.end;
+        contention > 0 ? step.end - (step.end - flows_from) * contention / (contention + step.transfer) : step.end;
     book(id, Part::waiting, since, begin);
     book(id, Part::latency, begin, flows_from);
     book(id, Part::transfer, flows_from, alone_until);
@@ -266,7 +271,7 @@ class Threads : public WaitObserver {
 
   [[gnu::always_inline]] void book(ThreadId id, Part part, double begin, double end) {
     if (end <= begin) return;
-    if (id < ranks_) return ledger_.book({begin, end, id, threads_[id].site, part});
+    if (id < ranks_) return accounts_.book({begin, end, id, threads_[id].site, part});
     if (threads_[id].rank != no_rank) book_for_task(id, part, begin, end);
   }
 
@@ -277,21 +282,20 @@ class Threads : public WaitObserver {
     foreground.parts[part] += std::max(0.0, end - std::max(begin, blocked_since));
   }
 
-  World& world_;
+  const World& world_;
   PathHistory& history_;
-  Ledger& ledger_;
+  TimeAccounts& accounts_;
   RankId ranks_;
   SiteId idle_site_;
   ThreadId current_ = no_thread;
   ThreadId latest_ = 0;  // of the ranks and actors, the one that ran last
   StepId arrival_ = 0;
-  struct {
-    const Operation* operation = nullptr;
-    ThreadId task = 0;
-  } ended_;
+
   std::vector<Thread> threads_;
-  std::vector<Foreground> foregrounds_;  // of the threads that are no ranks
-  std::vector<ThreadId> free_;
+  BySlot<Foreground> foregrounds_;  // of the threads that are no ranks
+  SlotNumbers others_;              // their numbers
+  BySlot<BackgroundTask> tasks_;
+  BySlot<ThreadId> waiting_;
   std::vector<ThreadId> unexplained_;  // woken in this instant by nothing that is known yet
   std::unordered_map<const Actor*, ThreadId> actors_;
 };

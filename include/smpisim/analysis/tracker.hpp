@@ -1,4 +1,4 @@
-// Turns the events of a run into the history of causes, the ledger, the loads of links and the check of buffering.
+// Turns the events of a run into the history of causes, the accounts, the loads of links and the check of buffering.
 #pragma once
 
 #include <algorithm>
@@ -9,24 +9,36 @@
 #include "smpisim/analysis/buffering.hpp"
 #include "smpisim/analysis/link_loads.hpp"
 #include "smpisim/analysis/threads.hpp"
+#include "smpisim/base/slots.hpp"
+#include "smpisim/flow/processors.hpp"
 #include "smpisim/mpi/rank.hpp"
-#include "smpisim/trace/slots.hpp"
 
 namespace smpisim::detail {
 
 /// A measured burst, known by the call that ends it.
-inline constexpr CallType code_before_call{CallTime::code_before, CallFamily::local};
+inline constexpr CallType code_before_call{.name = CallTime::code_before, .kind = call_kinds::Local::other};
+
+/// What a plain delay inside such a call is.
+constexpr Part delay_part_of(const CallType& type) {
+  return type.has(call_traits::polls) ? Part::polling : type.has(call_traits::idles) ? Part::sleep : Part::overhead;
+}
+
+/// Whether such a call could not have returned without each request that it completes.
+constexpr bool needs_all_requests(const CallType& type) {
+  return type.family() != CallFamily::completion || type.kind == call_kinds::Completion::wait ||
+         type.kind == call_kinds::Completion::wait_all;
+}
 
 /// The records of a Tracker, which must exist before its Threads.
 struct Findings {
-  Findings(World& world, ActivityListener* listener, std::size_t trail_points)
-      : history{world.endpoint_count(), world.platform().link_count(), trail_points},
-        ledger{world.endpoint_count(), listener},
+  Findings(const World& world, ActivityListener* listener, std::size_t trail_points)
+      : history{world.rank_count(), world.platform().link_count(), trail_points},
+        accounts{world.rank_count(), listener},
         links{world},
-        buffering{world.endpoint_count()} {}
+        buffering{world.rank_count()} {}
 
   PathHistory history;
-  Ledger ledger;
+  TimeAccounts accounts;
   LinkLoads links;
   BufferingCheck buffering;
   double core_sharing = 0;
@@ -34,58 +46,56 @@ struct Findings {
 
 class Tracker final : public Findings, public Threads {
  public:
-  Tracker(World& world, ActivityListener* listener, std::size_t trail_points)
+  Tracker(const World& world, ActivityListener* listener, std::size_t trail_points)
       : Findings{world, listener, trail_points},
-        Threads{world, history, ledger},
+        Threads{world, history, accounts},
         world_{world},
         listener_{listener},
-        calls_(world.endpoint_count()) {}
+        calls_(world.rank_count()) {}
 
   void begin_call(RankId rank, const CallInfo& info) {
-    Call& call = calls_[rank];
+    RankCall& call = calls_[rank];
     if (call.depth++ > 0) return;
     Thread& thread = (*this)[rank];
-    const CallFamily family = info.type->family;
-    thread.site = ledger.site(*info.type, info.where);
+    const CallFamily family = info.type->family();
+    thread.site = accounts.site(*info.type, info.where);
     thread.caused_at = world_.now();
-    const CallTraits& traits = ledger.accounts()[thread.site].traits;
-    thread.delay_part = traits.delay_part;
-    call.needs_all = traits.needs_all;
-    ledger.count(thread.site, info.bytes);
-    if (family == CallFamily::collective && info.details != nullptr) {
-      ledger.count_algorithm(thread.site, static_cast<const CollectiveArguments*>(info.details)->algorithm, info.bytes);
-    }
+    thread.delay_part = delay_part_of(*info.type);
+    call.needs_all = needs_all_requests(*info.type);
+    accounts.count(thread.site, info.bytes);
+    if (const CollectiveArguments* given = info.details)
+      accounts.count_algorithm(thread.site, given->algorithm, info.bytes);
     if (family == CallFamily::probe) begin_streak(call, world_.now() + world_.config().costs.iprobe);
   }
 
   void end_call(RankId rank, const CallInfo& info) {
-    Call& call = calls_[rank];
+    RankCall& call = calls_[rank];
     if (--call.depth > 0) return;
     Thread& thread = (*this)[rank];
-    if (info.type->family == CallFamily::probe) {
+    if (info.type->family() == CallFamily::probe) {
       call.probed_until = world_.now();
     } else if (thread.delay_part == Part::polling) {
       end_test(thread, call);
-    } else if (info.type->family != CallFamily::local) {
+    } else if (info.type->family() != CallFamily::local) {
       call.polling_since = infinity;
     }
     leave_call(thread);
   }
 
   void begin_computation(const Rank& rank, double flops) {
-    Call& call = calls_[rank.id()];
+    RankCall& call = calls_[rank.id()];
     call.alone = rank.host().speed_profile() == nullptr ? flops / world_.processors().speed(rank.host()) : infinity;
     if (call.depth > 0) return;
     Thread& thread = (*this)[rank.id()];
-    thread.site = ledger.site(code_before_call, rank.last_call().where);
+    thread.site = accounts.site(code_before_call, rank.last_call().where);
     thread.delay_part = Part::overhead;
-    ledger.count(thread.site, 0);
+    accounts.count(thread.site, 0);
   }
 
   void end_computation(RankId rank, double seconds) {
-    Call& call = calls_[rank];
+    RankCall& call = calls_[rank];
     call.computed += seconds;
-    if (seconds - call.alone > world_.precision()) core_sharing += seconds - call.alone;
+    if (seconds - call.alone > world_.config().precision) core_sharing += seconds - call.alone;
   }
 
   void post_send(Transfer& transfer) {
@@ -93,7 +103,7 @@ class Tracker final : public Findings, public Threads {
     Message& message = message_of(transfer);
     message.posted = thread.head;
     message.site = thread.site;
-    buffering.post(transfer.send().owner->id(), message.shadow, Side::send, is_in_order(thread, transfer));
+    buffering.post(transfer.sender->id(), message.shadow, Side::send, is_in_order(thread, transfer));
   }
 
   void post_receive(Transfer& transfer, const Envelope& pattern) {
@@ -103,45 +113,39 @@ class Tracker final : public Findings, public Threads {
     buffering.post(transfer.destination->id(), message.shadow, Side::receive, is_in_order(thread, transfer));
     if (thread.is_task || thread.rank == no_rank) return;
     // A rank that probed in vain until this message was posted has been waiting for its sender.
-    Call& call = calls_[thread.rank];
+    RankCall& call = calls_[thread.rank];
     if (call.polling_since > call.probed_until || history[message.posted].end > call.probed_until) return;
     if (was_polling_for(call, message.posted)) follow(thread, message.posted);
   }
 
   void begin_transfer(Transfer& transfer) {
     const Thread& thread = (*this)[running()];
-    Message& message = messages_[transfer.send().serial];
+    Message& message = messages_[transfer.slot];
     message.head = thread.head;
     message.starter = thread.rank;
-    links.begin(transfer, message.flight);
+    links.begin(transfer.path, message.flight);
   }
 
   void end_transfer(Transfer& transfer) {
-    Message& message = messages_[transfer.send().serial];
-    Step& step = history.extend(message.head, message.starter, message.site);
-    links.end(message.flight, transfer.bytes, step);
+    Message& message = messages_[transfer.slot];
+    PathStep& step = history.extend(message.head, message.starter, message.site);
+    links.end(transfer.path, message.flight, step);
     note_arrival(message.head);
-    if (listener_ != nullptr) listener_->on_arrival(transfer, step, message.flight.from, message.flight.to);
-    if (transfer.holders == 1 && (transfer.is_matched || transfer.is_cancelled)) forget(transfer);
+    if (listener_ != nullptr) listener_->on_arrival(transfer, step);
   }
 
-  void begin_background(Pending& task) { task.serial = begin_task(); }
-
-  void end_background(Pending& task) {
-    end_task(task.serial, task);
-    if (static_cast<Background&>(task).is_let_go) free_task(task.serial);
+  void end_message(Transfer& transfer) {
+    buffering.close(messages_[transfer.slot].shadow);
+    messages_[transfer.slot] = {};
   }
 
-  void release(Pending& pending) {
-    if (pending.kind == Pending::Kind::background) {
-      if (!pending.done) return;
-      note_completion((*this)[running()], (*this)[pending.serial].head, 0);
-      return free_task(pending.serial);
+  void release(const RequestInfo& request) {
+    if (request.kind == RequestInfo::Kind::background) {
+      if (request.is_done) note_completion((*this)[running()], head_of_task(request.task_slot), 0);
+      return let_go_of_task(request.task_slot);
     }
-    const Transfer& transfer = Transfer::of(pending);
-    if (transfer.send().serial == 0) return;  // to or from proc_null
-    if (pending.done && !transfer.is_cancelled) complete(pending, transfer);
-    if (transfer.holders == 1) forget(transfer);
+    if (request.transfer != nullptr && request.is_done && !request.transfer->is_cancelled)
+      complete(request, *request.transfer);
   }
 
  private:
@@ -158,47 +162,39 @@ class Tracker final : public Findings, public Threads {
   };
 
   /// A rank's call, and its streak of polls that found nothing.
-  struct Call {
+  struct RankCall {
     double polling_since = infinity;  ///< the end of the streak's first poll
     double probed_until = -1;
-    double computed = 0;  ///< seconds, within the streak
-    double alone = 0;     ///< what the computation under way would take on a core of its own
-    double fees = 0;      ///< of the requests that this test has completed
+    double computed = 0;   ///< seconds, within the streak
+    double alone = 0;      ///< what the computation under way would take on a core of its own
+    double overheads = 0;  ///< of the requests that this test has completed
     std::uint16_t depth = 0;
     bool needs_all = false;
     bool has_completed = false;
   };
 
   Message& message_of(Transfer& transfer) {
-    std::uint32_t& serial = transfer.send().serial;
-    if (serial == 0) {
-      serial = messages_.add();
-      messages_[serial].shadow = buffering.open();
-    }
-    return messages_[serial];
-  }
-
-  void forget(const Transfer& transfer) {
-    buffering.close(messages_[transfer.send().serial].shadow);
-    messages_.free(transfer.send().serial);
+    Message& message = messages_[transfer.slot];
+    if (message.shadow == 0) message.shadow = buffering.open();
+    return message;
   }
 
   /// The origin of a one-sided transfer posts both its sides, and so waits for nobody.
-  static bool is_in_order(const Thread& thread, const Transfer& transfer) {
-    return !thread.is_task && !transfer.is_one_sided();
+  static bool is_in_order(const Thread& thread, Transfer& transfer) {
+    return !thread.is_task && !transfer.is_one_sided;
   }
 
-  void complete(const Pending& side, const Transfer& transfer) {
+  void complete(const RequestInfo& side, Transfer& transfer) {
     Thread& thread = (*this)[running()];
     if (thread.is_task || thread.rank == no_rank) return;
-    const Message& message = messages_[transfer.send().serial];
-    const bool is_receive = side.kind == Pending::Kind::receive;
+    const Message& message = messages_[transfer.slot];
+    const bool is_receive = side.kind == RequestInfo::Kind::receive;
     if (thread.delay_part == Part::polling) {
-      const bool pays = is_receive && transfer.is_detached && !transfer.is_one_sided();
+      const bool has_overhead = is_receive && transfer.is_detached && !transfer.is_one_sided;
       return note_completion(thread, is_receive || !transfer.is_detached ? message.head : 0,
-                             pays ? transfer.destination->receive_overhead(transfer.bytes) : 0);
+                             has_overhead ? transfer.receive_overhead : 0);
     }
-    const Call& call = calls_[thread.rank];
+    const RankCall& call = calls_[thread.rank];
     const bool would_block =
         is_receive ? !message.has_wildcard : !side.is_internal && transfer.mode != SendMode::buffered;
     if (!would_block || !call.needs_all || call.depth == 0) return;
@@ -206,33 +202,34 @@ class Tracker final : public Findings, public Threads {
   }
 
   /// Keeps the latest of the things that a test finds done.
-  void note_completion(Thread& thread, StepId done, double fee) {
+  void note_completion(Thread& thread, StepId done, double overhead) {
     if (thread.is_task || thread.delay_part != Part::polling) return;
     calls_[thread.rank].has_completed = true;
-    calls_[thread.rank].fees += fee;
+    calls_[thread.rank].overheads += overhead;
     if (history[done].end > history[thread.cause_head].end) thread.cause_head = done;
   }
 
-  void end_test(Thread& thread, Call& call) {
+  void end_test(Thread& thread, RankCall& call) {
     if (!std::exchange(call.has_completed, false)) return begin_streak(call, world_.now());
     const StepId done = std::exchange(thread.cause_head, 0);
     const double call_begin = thread.caused_at;
     if (was_polling_for(call, done)) follow(thread, done);
     call.polling_since = infinity;
-    const double fees = std::min(std::exchange(call.fees, 0), world_.now() - std::max(call_begin, thread.caused_at));
-    if (fees <= 0) return;
-    extend(thread, world_.now(), Part::polling, fees);
-    ledger.rebook_as_overhead(thread.rank, thread.site, fees);
+    const double overheads =
+        std::min(std::exchange(call.overheads, 0), world_.now() - std::max(call_begin, thread.caused_at));
+    if (overheads <= 0) return;
+    extend(thread, world_.now(), Part::polling, overheads);
+    accounts.rebook_as_overhead(thread.rank, thread.site, overheads);
   }
 
-  static void begin_streak(Call& call, double first_failure) {
+  static void begin_streak(RankCall& call, double first_failure) {
     if (call.polling_since != infinity) return;
     call.polling_since = first_failure;
     call.computed = 0;
   }
 
   /// A rank that mostly computed between its polls would have done that work anyway, and so was not waiting.
-  [[nodiscard]] bool was_polling_for(const Call& call, StepId event) const {
+  [[nodiscard]] bool was_polling_for(const RankCall& call, StepId event) const {
     return history[event].end > call.polling_since && 2 * call.computed < world_.now() - call.polling_since;
   }
 
@@ -246,10 +243,10 @@ class Tracker final : public Findings, public Threads {
     });
   }
 
-  World& world_;
+  const World& world_;
   ActivityListener* listener_;
-  std::vector<Call> calls_;
-  Slots<Message> messages_;
+  std::vector<RankCall> calls_;
+  BySlot<Message> messages_;
 };
 
 }  // namespace smpisim::detail

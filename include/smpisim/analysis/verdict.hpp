@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "smpisim/analysis/explanation.hpp"
-#include "smpisim/trace/quantities.hpp"
+#include "smpisim/io/quantities.hpp"
 
 namespace smpisim {
 

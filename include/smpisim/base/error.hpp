@@ -46,8 +46,18 @@ enum class Misuse {
 
 /// The simulated program broke a rule of MPI or of this library.
 struct UsageError : Error {
-  explicit UsageError(const std::string& message, Misuse rule = Misuse::other) : Error{message}, misuse{rule} {}
+  explicit UsageError(const std::string& why, Misuse rule = Misuse::other) : Error{why}, misuse{rule} {}
+  /// `who` names the rank, and its call if it is in one.
+  [[gnu::noinline]] UsageError(const std::string& who, const std::string& why, Misuse rule)
+      : Error{std::string{who}.append(": ").append(why)}, misuse{rule}, reason_offset_{who.size() + 2} {}
+
+  /// The message without the rank and the call, for an interface that has its own names for those.
+  [[nodiscard]] const char* reason() const { return what() + reason_offset_; }
+
   Misuse misuse;
+
+ private:
+  std::size_t reason_offset_ = 0;
 };
 
 namespace detail {
@@ -85,6 +95,11 @@ class TextPart {
   throw UsageError{TextPart::join(parts), rule};
 }
 
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_joined(const std::string& who, Misuse rule,
+                                                                std::initializer_list<TextPart> parts) {
+  throw UsageError{who, TextPart::join(parts), rule};
+}
+
 }  // namespace detail
 
 template <class... Parts>
@@ -92,7 +107,7 @@ std::string concat(const Parts&... parts) {
   return detail::TextPart::join({parts...});
 }
 
-// Both throwers are out of line, so that a check costs its caller one branch.
+// The throwers are out of line, so that a check costs its caller one branch.
 template <class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void throw_input_error(Parts... parts) {
   detail::throw_joined({parts...});
@@ -101,6 +116,11 @@ template <class... Parts>
 template <class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void throw_usage_error(Misuse rule, Parts... parts) {
   detail::throw_joined(rule, {parts...});
+}
+
+template <class... Parts>
+[[noreturn, gnu::cold, gnu::noinline]] void throw_usage_error(const std::string& who, Misuse rule, Parts... parts) {
+  detail::throw_joined(who, rule, {parts...});
 }
 
 }  // namespace smpisim

@@ -23,6 +23,14 @@ class Heap {
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] double key_at(std::size_t position) const { return entries_[position].key; }
 
+  /// Whether another entry has the key of the top.
+  [[nodiscard]] bool top_is_tied() const {
+    const std::size_t end = std::min(entries_.size(), arity + 1);
+    bool is_tied = false;
+    for (std::size_t child = 1; child < end; ++child) is_tied |= entries_[child].key == entries_[0].key;
+    return is_tied;
+  }
+
   void push(double key, Item& item) {
     entries_.emplace_back();
     sift_up(entries_.size() - 1, {key, &item});

@@ -36,6 +36,15 @@ class IntrusiveList : public ListLink {
     previous = &link;
   }
 
+  /// Moves all the items of `other`, which has some, to the end of this list.
+  void append(IntrusiveList& other) {
+    other.next->previous = previous;
+    previous->next = other.next;
+    other.previous->next = this;
+    previous = other.previous;
+    other.previous = other.next = &other;
+  }
+
   Item& pop_front() {
     Item& item = front();
     static_cast<ListLink&>(item).unlink();

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <source_location>
+#include <string_view>
 
 namespace smpisim {
 
@@ -30,6 +31,12 @@ class Location {
   [[nodiscard]] constexpr const void* address() const { return where_; }
   [[nodiscard]] const char* file() const { return has_line() ? static_cast<const char*>(where_) : ""; }
   [[nodiscard]] constexpr std::uint32_t line() const { return has_line() ? line_ : 0; }
+
+  /// The file without its folders, unless `whole` asks for the path as it was given.
+  [[nodiscard]] std::string_view file_name(bool whole = false) const { return name_of(file(), whole); }
+  static constexpr std::string_view name_of(std::string_view path, bool whole = false) {
+    return whole ? path : path.substr(path.rfind('/') + 1);
+  }
 
   constexpr bool operator==(const Location&) const = default;
 

@@ -3,10 +3,11 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 #include <type_traits>
 
-#include "smpisim/coll/blocks.hpp"
 #include "smpisim/coll/team.hpp"
+#include "smpisim/data/blocks.hpp"
 
 namespace smpisim {
 
@@ -66,5 +67,43 @@ struct Algorithms {
   /// Set by select_algorithms, so that names in a Config are never silently ignored.
   bool were_selected = false;
 };
+
+/// The key of Config::algorithms that chooses the algorithm of such a call. Empty if there is no choice.
+constexpr std::string_view algorithm_key(call_kinds::Collective kind) {
+  using enum call_kinds::Collective;
+  switch (kind) {
+    case barrier:
+      return "barrier";
+    case bcast:
+      return "bcast";
+    case reduce:
+      return "reduce";
+    case allreduce:
+      return "allreduce";
+    case gather:
+      return "gather";
+    case scatter:
+      return "scatter";
+    case allgather:
+      return "allgather";
+    case allgatherv:
+      return "allgatherv";
+    case alltoall:
+      return "alltoall";
+    case alltoallv:
+      return "alltoallv";
+    case reduce_scatter:
+    case reduce_scatter_block:
+      return "reduce_scatter";
+    case scan:
+    case exscan:
+    case gatherv:
+    case scatterv:
+    case alltoallw:
+    case neighbors:
+      break;
+  }
+  return "";
+}
 
 }  // namespace smpisim

@@ -110,7 +110,7 @@ inline constexpr AllreduceAlgorithm rabenseifner{rabenseifner_allreduce, "rab_rd
 inline constexpr AllreduceAlgorithm reduce_bcast{reduce_bcast_allreduce, "redbcast"};
 inline constexpr AllreduceAlgorithm ring{ring_allreduce, "lr"};
 
-inline constexpr Row<AllreduceAlgorithm> ompi_table[] = {
+inline constexpr SizeTable<AllreduceAlgorithm> ompi_table[] = {
     {1, {ring, {8, doubling}, {4 * kib, ring}, {8 * kib, doubling}, {16 * kib, ring}, {256 * kib, rabenseifner}}},
     {4, {ring, {16, doubling}, {8 * kib, rabenseifner}}},
     {8, {doubling, {8 * kib, rabenseifner}}},
@@ -123,7 +123,7 @@ inline constexpr Row<AllreduceAlgorithm> ompi_table[] = {
     {2048, {reduce_bcast, {2 * kib, ring}, {4 * kib, doubling}, {16 * kib, rabenseifner}}},
     {4096, {reduce_bcast, {2 * kib, ring}, {16 * kib, doubling}, {32 * kib, rabenseifner}}}};
 
-inline constexpr Row<AllreduceAlgorithm> ompi_non_commutative_table[] = {
+inline constexpr SizeTable<AllreduceAlgorithm> ompi_non_commutative_table[] = {
     {1, {doubling, {128 * kib, reduce_bcast}}},
     {4, {doubling}},
     {8, {doubling, {mib, reduce_bcast}}},

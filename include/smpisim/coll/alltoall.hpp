@@ -124,7 +124,7 @@ inline Task<> pair_or_shift(Team team, ConstBlocks in, Blocks out) {
 inline constexpr AlltoallAlgorithm stepwise{pair_or_shift};
 
 // clang-format off
-inline constexpr Row<AlltoallAlgorithm> ompi_table[] = {
+inline constexpr SizeTable<AlltoallAlgorithm> ompi_table[] = {
     {1, {linear, {512 * kib, stepwise}, {mib, linear}}},
     {2, {stepwise, {2, linear}, {4, stepwise}, {16, linear}, {64, stepwise}, {256, linear}, {4 * kib, stepwise},
          {32 * kib, linear}, {mib, stepwise}}},

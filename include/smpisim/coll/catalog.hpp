@@ -1,100 +1,26 @@
 // Collective algorithms by the names that SimGrid's options give them. Using this header compiles every algorithm.
 #pragma once
 
-#include <initializer_list>
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "smpisim/base/error.hpp"
-#include "smpisim/base/nearest.hpp"
+#include "smpisim/base/linkage.hpp"
 #include "smpisim/coll/algorithms.hpp"
 #include "smpisim/coll/mpich.hpp"
 #include "smpisim/coll/ompi.hpp"
 
 namespace smpisim {
-namespace coll::detail {
-
-template <class A, class Visit>
-void offer(Visit& visit, const char* operation, A Algorithms::* slot, std::initializer_list<A> named) {
-  visit(operation, "default", slot, A{});
-  visit(operation, "mpich", slot, mpich_selector.*slot);
-  visit(operation, "ompi", slot, ompi_selector.*slot);
-  for (const A& algorithm : named) visit(operation, algorithm.name(), slot, algorithm);
-}
-
-/// Calls `visit(operation, name, slot, algorithm)` for every choice that there is.
-template <class Visit>
-void for_each_choice(Visit visit) {
-  offer(visit, "barrier", &Algorithms::barrier,
-        {barriers::linear, barriers::dissemination, barriers::doubling, barriers::tree, barriers::double_ring,
-         barriers::two_ranks});
-  offer(visit, "bcast", &Algorithms::bcast,
-        {bcasts::binomial, bcasts::flat, bcasts::scatter_ring, bcasts::scatter_doubling, bcasts::chain_8k,
-         bcasts::binary_8k, bcasts::pipeline, bcasts::split, bcasts::two_level, bcasts::four_nomial});
-  offer(visit, "reduce", &Algorithms::reduce,
-        {reduces::linear, reduces::binomial, reduces::halving_gather, reduces::four_nomial, reduces::segmented_binomial,
-         reduces::binary, reduces::pipeline, reduces::chains, reduces::in_order, reduces::two_level});
-  offer(visit, "allreduce", &Algorithms::allreduce,
-        {allreduces::doubling, allreduces::rabenseifner, allreduces::reduce_bcast, allreduces::ring,
-         allreduces::two_level});
-  offer(visit, "gather", &Algorithms::gather, {gathers::linear, gathers::binomial, gathers::synchronised});
-  offer(visit, "scatter", &Algorithms::scatter, {scatters::fan_out, scatters::linear, scatters::binomial});
-  offer(visit, "allgather", &Algorithms::allgather,
-        {allgathers::shift, allgathers::pair, allgathers::ring, allgathers::doubling, allgathers::bruck,
-         allgathers::neighbour, allgathers::gather_bcast});
-  offer(visit, "allgatherv", &Algorithms::allgatherv,
-        {allgathers::shift, allgathers::pair, allgathers::doubling_v, allgathers::bruck_v, allgathers::chunked_ring,
-         allgathers::neighbour, allgathers::gather_bcast});
-  offer(visit, "alltoall", &Algorithms::alltoall,
-        {alltoalls::linear, alltoalls::pair, alltoalls::shift, alltoalls::bruck, alltoalls::windowed});
-  offer(visit, "alltoallv", &Algorithms::alltoallv, {alltoalls::pair, alltoalls::shift, alltoalls::windowed_v});
-  offer(visit, "reduce_scatter", &Algorithms::reduce_scatter,
-        {reduce_scatters::shift, reduce_scatters::doubling, reduce_scatters::ordered_halving, reduce_scatters::ring,
-         reduce_scatters::halving, reduce_scatters::butterfly});
-}
-
-[[noreturn]] inline void throw_unknown(const std::string& what, const std::string& typed,
-                                       const std::vector<std::string>& valid) {
-  std::string list;
-  for (const std::string& name : valid) list += (list.empty() ? "" : ", ") + name;
-  throw_input_error(what, " '", typed, "'; did you mean '", nearest_name(typed, valid), "'? The choices are: ", list);
-}
-
-}  // namespace coll::detail
 
 /// The valid values of each key of Config::algorithms.
-inline std::map<std::string, std::vector<std::string>> algorithm_names() {
-  std::map<std::string, std::vector<std::string>> names{{"coll-selector", {"default", "mpich", "ompi"}},
-                                                        {"coll-nonblocking", {"flat", "selected"}}};
-  coll::detail::for_each_choice(
-      [&](const char* operation, const char* name, auto, auto) { names[operation].emplace_back(name); });
-  return names;
-}
+SMPISIM_INLINE std::map<std::string, std::vector<std::string>> algorithm_names();
 
 /// Applies Config::algorithms: the selector, and over it the choice for each operation. Operations that neither names
 /// keep their algorithm. Throws InputError, listing the valid names, for an unknown one.
-inline void select_algorithms(Algorithms& algorithms, const std::map<std::string, std::string>& choices) {
-  const auto names = algorithm_names();
-  std::vector<std::string> keys;
-  keys.reserve(names.size());
-  for (const auto& entry : names) keys.push_back(entry.first);
-  for (const auto& [key, name] : choices) {
-    const auto valid = names.find(key);
-    if (valid == names.end()) coll::detail::throw_unknown("no algorithm can be chosen for", key, keys);
-    if (std::find(valid->second.begin(), valid->second.end(), name) == valid->second.end()) {
-      coll::detail::throw_unknown("smpi/" + key + " cannot be", name, valid->second);
-    }
-  }
-  coll::detail::for_each_choice([&](const char* operation, std::string_view name, auto slot, auto algorithm) {
-    auto choice = choices.find(operation);
-    if (choice == choices.end()) choice = choices.find("coll-selector");
-    if (choice != choices.end() && choice->second == name) algorithms.*slot = algorithm;
-  });
-  algorithms.were_selected = true;
-  const auto non_blocking = choices.find("coll-nonblocking");
-  if (non_blocking != choices.end()) algorithms.serve_non_blocking = non_blocking->second == "selected";
-}
+SMPISIM_INLINE void select_algorithms(Algorithms& algorithms, const std::map<std::string, std::string>& choices);
 
 }  // namespace smpisim
+
+#ifndef SMPISIM_PRECOMPILED
+#include "smpisim/coll/catalog.ipp"
+#endif

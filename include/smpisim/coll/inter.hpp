@@ -3,16 +3,11 @@
 
 #include <span>
 
-#include "smpisim/coll/blocks.hpp"
 #include "smpisim/coll/pieces.hpp"
 #include "smpisim/coll/posted.hpp"
+#include "smpisim/data/blocks.hpp"
 
-namespace smpisim {
-
-/// MPI_ROOT: what the root passes as `root` on an inter-communicator. The others of its group pass proc_null.
-inline constexpr int inter_root = -777;
-
-namespace coll {
+namespace smpisim::coll {
 
 inline Span other_group(const Team& team) { return {0, team.roster().context().peers.size()}; }
 
@@ -72,5 +67,4 @@ inline Task<> reduce_scatter_across(Team team, ConstBuffer in, Buffer out, std::
   team.copy(Cuts{in.count(), counts, team.size()}.of(total.buffer(), team.rank()), out);
 }
 
-}  // namespace coll
-}  // namespace smpisim
+}  // namespace smpisim::coll

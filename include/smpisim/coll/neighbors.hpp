@@ -5,27 +5,17 @@
 #include <cstddef>
 #include <span>
 
-#include "smpisim/coll/blocks.hpp"
+#include "smpisim/call/details.hpp"
 #include "smpisim/coll/posted.hpp"
+#include "smpisim/data/blocks.hpp"
 
-namespace smpisim {
-
-/// Ranks, or proc_null, in the order of the blocks. A rank may appear more than once, and may be its own neighbour.
-struct Neighbors {
-  std::span<const int> sources;
-  std::span<const int> destinations;
-  /// The lists hold a lower and an upper neighbour for each dimension. What is sent down arrives from above, even where
-  /// both are the same rank.
-  bool is_cartesian = false;
-};
-
-namespace coll {
+namespace smpisim::coll {
 
 /// Block k of `in` goes to destination k, and block k of `out` comes from source k. For an allgather, `in` is repeated.
 inline Task<Posted> post_neighbor_exchange(Team team, Neighbors neighbors, ConstBlocks in, Blocks out) {
   Posted posted{team, static_cast<int>(neighbors.sources.size() + neighbors.destinations.size())};
   for (std::size_t i = 0; i < neighbors.sources.size(); ++i) {
-    const std::size_t k = neighbors.is_cartesian ? i ^ 1U : i;
+    const std::size_t k = neighbors.is_grid ? i ^ 1U : i;
     if (neighbors.sources[k] != proc_null) posted.irecv(out[static_cast<int>(k)], neighbors.sources[k]);
   }
   for (std::size_t k = 0; k < neighbors.destinations.size(); ++k) {
@@ -35,5 +25,4 @@ inline Task<Posted> post_neighbor_exchange(Team team, Neighbors neighbors, Const
   co_return posted;
 }
 
-}  // namespace coll
-}  // namespace smpisim
+}  // namespace smpisim::coll

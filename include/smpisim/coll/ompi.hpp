@@ -16,13 +16,13 @@ namespace smpisim::coll {
 
 // clang-format off
 namespace barriers {
-inline constexpr Row<BarrierAlgorithm> ompi_table[] = {
+inline constexpr SizeTable<BarrierAlgorithm> ompi_table[] = {
     {1, {doubling}}, {4, {linear}}, {8, {doubling}}, {64, {dissemination}}, {256, {tree}}, {512, {dissemination}},
     {1024, {tree}}, {4096, {dissemination}}};
 }
 
 namespace bcasts {
-inline constexpr Row<BcastAlgorithm> ompi_table[] = {
+inline constexpr SizeTable<BcastAlgorithm> ompi_table[] = {
     {1, {pipeline, {32, binary_8k}, {256, pipeline}, {512, four_nomial}, {kib, chain_8k}, {32 * kib, binary_8k},
          {128 * kib, pipeline}, {256 * kib, chain_8k}, {512 * kib, binomial}, {mib, binary_8k}}},
     {4, {binary_8k, {64, binomial}, {128, binary_8k}, {2 * kib, binomial}, {8 * kib, chain_8k}, {mib, pipeline}}},
@@ -39,7 +39,7 @@ inline constexpr Row<BcastAlgorithm> ompi_table[] = {
 }
 
 namespace reduces {
-inline constexpr Row<ReduceAlgorithm> ompi_table[] = {
+inline constexpr SizeTable<ReduceAlgorithm> ompi_table[] = {
     {1, {linear, {8, binary}, {16, pipeline}, {32, linear}, {256 * kib, pipeline}, {512 * kib, chains},
          {mib, pipeline}}},
     {4, {binary, {4 * kib, chains}, {64 * kib, segmented_binomial}, {256 * kib, linear},
@@ -54,7 +54,7 @@ inline constexpr Row<ReduceAlgorithm> ompi_table[] = {
     {4096, {segmented_binomial, {16, in_order}, {32, segmented_binomial}, {kib, in_order},
             {2 * kib, segmented_binomial}, {8 * kib, in_order}, {16 * kib, segmented_binomial}}}};
 
-inline constexpr Row<ReduceAlgorithm> ompi_non_commutative_table[] = {
+inline constexpr SizeTable<ReduceAlgorithm> ompi_non_commutative_table[] = {
     {1, {in_order, {8, linear}}},
     {4, {linear}},
     {8, {in_order, {kib, linear}, {8 * kib, in_order}, {16 * kib, linear}, {256 * kib, in_order}}},
@@ -64,7 +64,7 @@ inline constexpr Row<ReduceAlgorithm> ompi_non_commutative_table[] = {
 }  // namespace reduces
 
 namespace gathers {
-inline constexpr Row<GatherAlgorithm> ompi_table[] = {
+inline constexpr SizeTable<GatherAlgorithm> ompi_table[] = {
     {1, {synchronised, {2, linear}, {4, binomial}, {32 * kib, linear}, {64 * kib, binomial},
          {128 * kib, synchronised}}},
     {4, {binomial, {kib, linear}, {8 * kib, binomial}, {32 * kib, linear}, {256 * kib, synchronised}}},
@@ -74,7 +74,7 @@ inline constexpr Row<GatherAlgorithm> ompi_table[] = {
 }
 
 namespace scatters {
-inline constexpr Row<ScatterAlgorithm> ompi_table[] = {
+inline constexpr SizeTable<ScatterAlgorithm> ompi_table[] = {
     {1, {fan_out, {2, linear}, {128 * kib, fan_out}, {256 * kib, linear}}},
     {4, {binomial, {2 * kib, linear}, {4 * kib, binomial}, {8 * kib, linear}, {32 * kib, fan_out}, {mib, linear}}},
     {8, {binomial, {16 * kib, fan_out}, {mib, linear}}},
@@ -84,7 +84,7 @@ inline constexpr Row<ScatterAlgorithm> ompi_table[] = {
 }
 
 namespace allgathers {
-inline constexpr Row<AllgatherAlgorithm> ompi_table[] = {
+inline constexpr SizeTable<AllgatherAlgorithm> ompi_table[] = {
     {1, {doubling}},
     {2, {pair}},
     {3, {doubling}},
@@ -100,7 +100,7 @@ inline constexpr Row<AllgatherAlgorithm> ompi_table[] = {
     {4096, {doubling, {2, bruck}, {8, doubling}, {16, bruck}, {512, doubling}, {4 * kib, neighbour}}}};
 
 /// By the mean block.
-inline constexpr Row<AllgatherAlgorithm> ompi_v_table[] = {
+inline constexpr SizeTable<AllgatherAlgorithm> ompi_v_table[] = {
     {1, {gather_bcast}},
     {2, {chunked_ring, {2 * kib, pair}, {4 * kib, chunked_ring}, {8 * kib, pair}}},
     {3, {gather_bcast, {256, neighbour}, {4 * kib, chunked_ring}, {8 * kib, neighbour}, {16 * kib, bruck_v},
@@ -116,13 +116,13 @@ inline constexpr Row<AllgatherAlgorithm> ompi_v_table[] = {
 }  // namespace allgathers
 
 namespace alltoalls {
-inline constexpr Row<AlltoallAlgorithm> ompi_v_table[] = {
+inline constexpr SizeTable<AlltoallAlgorithm> ompi_v_table[] = {
     {1, {stepwise}}, {4, {linear_v}}, {64, {stepwise}}, {128, {linear_v}}, {256, {stepwise}}, {1024, {linear_v}}};
 }
 
 namespace reduce_scatters {
 /// By the bytes of all blocks together.
-inline constexpr Row<ReduceScatterAlgorithm> ompi_table[] = {
+inline constexpr SizeTable<ReduceScatterAlgorithm> ompi_table[] = {
     {1, {ring, {64 * kib, butterfly}, {128 * kib, ring}}},
     {4, {standard, {8, halving}, {256 * kib, ring}}},
     {8, {halving, {256 * kib, ring}}},

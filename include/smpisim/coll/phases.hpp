@@ -2,10 +2,10 @@
 // awaited at once; a copy would take room in both frames, on every rank.
 #pragma once
 
-#include "smpisim/coll/blocks.hpp"
 #include "smpisim/coll/pieces.hpp"
 #include "smpisim/coll/shapes.hpp"
 #include "smpisim/coll/team.hpp"
+#include "smpisim/data/blocks.hpp"
 
 namespace smpisim::coll {
 

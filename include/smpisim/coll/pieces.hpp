@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "smpisim/coll/blocks.hpp"
 #include "smpisim/coll/shapes.hpp"
 #include "smpisim/coll/team.hpp"
+#include "smpisim/data/blocks.hpp"
 
 namespace smpisim::coll {
 
@@ -86,13 +86,10 @@ class Packed {
  public:
   Packed(const Team& team, ConstBuffer data) {
     if (!data.type().is_contiguous()) copy_ = team.scratch_bytes(data, data.bytes());
-    bytes_ = data.type().is_contiguous()
-                 ? writable(data).shifted(data.type().true_lower_bound(), data.bytes(), datatype_of<std::byte>())
-                 : copy_.buffer();
+    bytes_ = data.type().is_contiguous() ? smpisim::detail::writable(data).shifted(
+                                               data.type().true_lower_bound(), data.bytes(), datatype_of<std::byte>())
+                                         : copy_.buffer();
   }
-
-  /// Only for a buffer that will not be written through the result.
-  static Buffer writable(ConstBuffer data) { return data.with_data(const_cast<void*>(data.data())); }
 
   [[nodiscard]] Buffer bytes() const { return bytes_; }
   void load(const Team& team, ConstBuffer data) const { team.copy(data, copy_); }

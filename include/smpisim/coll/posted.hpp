@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "smpisim/coll/blocks.hpp"
 #include "smpisim/coll/team.hpp"
+#include "smpisim/data/blocks.hpp"
 
 namespace smpisim::coll {
 
@@ -91,39 +91,6 @@ inline Task<> complete(Task<Posted> posting) {
   posting = {};
   co_await posted.wait();
   posted.reduce();
-}
-
-namespace detail {
-
-/// Gives the receive overheads, which belong to the call that completes the request.
-inline Task<double> finish(Posted posted) {
-  const ContextHold hold{posted.team().roster().context()};
-  Waiter waiter{posted.team().self().engine()};
-  for (const Request& request : posted.requests()) waiter.watch(*request.active());
-  co_await waiter.all();
-  double overheads = 0;
-  for (const Request& request : posted.requests()) overheads += request.active()->fee;
-  p2p::conclude_all(posted.requests(), {});
-  posted.reduce();
-  co_return overheads;
-}
-
-inline Task<> holding(const Context& context, Task<> algorithm) {
-  const ContextHold hold{context};
-  co_await std::move(algorithm);
-}
-
-}  // namespace detail
-
-/// The caller pays for the posting; the rest goes on beside it.
-inline Task<Request> leave_pending(Task<Posted> posting) {
-  Posted posted = co_await std::move(posting);
-  Endpoint& self = posted.team().self();
-  co_return start_background(self, detail::finish(std::move(posted)));
-}
-
-inline Task<Request> in_background(Port port, Task<> algorithm) {
-  co_return start_background(*port.self, detail::holding(*port.context, std::move(algorithm)));
 }
 
 /// The root receives block k of `all` from rank k.

@@ -23,7 +23,7 @@ inline bool are_equal(Counts counts) {
 
 /// `data` as a block for each rank.
 inline Pieces shares(const Team& team, ConstBuffer data, Counts counts) {
-  return {Packed::writable(data), {data.count(), counts, team.size()}};
+  return {smpisim::detail::writable(data), {data.count(), counts, team.size()}};
 }
 
 inline Task<Posted> post_reduce_scatter(Team team, ConstBuffer in, Buffer out, Counts counts, Op op) {

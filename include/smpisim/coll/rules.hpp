@@ -19,27 +19,27 @@ constexpr bool is_power_of_two(int ranks) { return std::has_single_bit(static_ca
 
 /// For `from_ranks` ranks or more: the algorithm that applies from each message size on.
 template <class A>
-struct Row {
-  struct Step {
-    constexpr Step() = default;
-    constexpr Step(const A& first) : algorithm{&first} {}
-    constexpr Step(std::size_t size, const A& next) : from_size{size}, algorithm{&next} {}
+struct SizeTable {
+  struct Choice {
+    constexpr Choice() = default;
+    constexpr Choice(const A& first) : algorithm{&first} {}
+    constexpr Choice(std::size_t size, const A& next) : from_size{size}, algorithm{&next} {}
     std::size_t from_size = 0;
     const A* algorithm = nullptr;
   };
 
   int from_ranks;
-  Step steps[10];  // NOLINT(modernize-avoid-c-arrays): std::array would need a second pair of braces in every row
+  Choice choices[10];  // NOLINT(modernize-avoid-c-arrays): std::array would need a second pair of braces in every row
 };
 
 template <class A, std::size_t rows>
-const A& look_up(const Row<A> (&table)[rows], int ranks, std::size_t size) {  // NOLINT(modernize-avoid-c-arrays)
-  const Row<A>* row = &table[rows - 1];
+const A& look_up(const SizeTable<A> (&table)[rows], int ranks, std::size_t size) {  // NOLINT(modernize-avoid-c-arrays)
+  const SizeTable<A>* row = &table[rows - 1];
   while (row->from_ranks > ranks) --row;
-  const A* found = row->steps[0].algorithm;
-  for (const auto& step : row->steps) {
-    if (step.algorithm == nullptr || step.from_size > size) break;
-    found = step.algorithm;
+  const A* found = row->choices[0].algorithm;
+  for (const auto& choice : row->choices) {
+    if (choice.algorithm == nullptr || choice.from_size > size) break;
+    found = choice.algorithm;
   }
   return *found;
 }

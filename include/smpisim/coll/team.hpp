@@ -6,11 +6,12 @@
 #include <span>
 #include <utility>
 
+#include "smpisim/base/linkage.hpp"
+#include "smpisim/coll/exchange.hpp"
 #include "smpisim/data/buffer.hpp"
 #include "smpisim/data/op.hpp"
 #include "smpisim/data/scratch.hpp"
 #include "smpisim/kernel/task.hpp"
-#include "smpisim/p2p/messaging.hpp"
 
 namespace smpisim {
 
@@ -59,9 +60,7 @@ class Team {
     const int sum = rank_ + steps;
     return sum < 0 ? sum + size() : sum >= size() ? sum - size() : sum;
   }
-  [[nodiscard]] const Host& host_of(int rank) const {
-    return self_->post_office().endpoint(roster_->context().group[roster_->in_communicator(rank)]).host();
-  }
+  [[nodiscard]] SMPISIM_INLINE const Host& host_of(int rank) const;
   [[nodiscard]] const Algorithms& algorithms() const { return *roster_->algorithms_; }
   [[nodiscard]] const Roster& roster() const { return *roster_; }
   [[nodiscard]] Endpoint& self() const { return *self_; }
@@ -73,51 +72,35 @@ class Team {
     return {*self_, part, part.members_.rank_of(static_cast<RankId>(rank_)), tag_};
   }
 
-  [[gnu::noinline]] Task<> send(ConstBuffer data, int peer) const {
-    return p2p::send(port(), data, roster_->in_communicator(peer), tag_, SendMode::standard);
-  }
-  [[gnu::noinline]] Task<> recv(Buffer room, int peer) const {
-    return p2p::recv<void>(port(), room, roster_->in_communicator(peer), tag_);
-  }
-  [[gnu::noinline]] Task<Request> isend(ConstBuffer data, int peer) const {
-    return p2p::isend(port(), data, roster_->in_communicator(peer), tag_, SendMode::standard);
-  }
-  [[gnu::noinline]] Request irecv(Buffer room, int peer) const {
-    return p2p::irecv(port(), room, roster_->in_communicator(peer), tag_);
-  }
+  [[gnu::noinline]] SMPISIM_INLINE Task<> send(ConstBuffer data, int peer) const;
+  [[gnu::noinline]] SMPISIM_INLINE Task<> recv(Buffer room, int peer) const;
+  [[gnu::noinline]] SMPISIM_INLINE Task<Request> isend(ConstBuffer data, int peer) const;
+  [[gnu::noinline]] SMPISIM_INLINE Request irecv(Buffer room, int peer) const;
 
-  /// An isend whose overhead, self().isend_overhead(bytes), is already paid.
-  [[gnu::noinline]] Request post(ConstBuffer data, int peer) const {
-    return p2p::post_send(port(), data, roster_->in_communicator(peer), tag_, SendMode::standard);
-  }
+  /// An isend whose overhead, self().isend_overhead(bytes), has already passed.
+  [[gnu::noinline]] SMPISIM_INLINE Request post(ConstBuffer data, int peer) const;
 
   /// An isend, an irecv and a wait for both, to be awaited at once. With oneself it is a free copy.
-  p2p::Exchange exchange(ConstBuffer out, int to, Buffer in, int from) const {
+  coll::Exchange exchange(ConstBuffer out, int to, Buffer in, int from) const {
     if (to == rank_ && from == rank_) {
       copy(out, in);
-      return p2p::Exchange{self_->engine()};
+      return coll::Exchange{self_->engine()};
     }
     return {port(), out, roster_->in_communicator(to), in, roster_->in_communicator(from), tag_};
   }
 
-  static Task<> wait(Request& request) { return p2p::wait<void>(request); }
-  Task<> wait_all(std::span<Request> requests) const { return p2p::wait_all(self_->engine(), requests); }
+  SMPISIM_INLINE static Task<> wait(Request& request);
+  SMPISIM_INLINE Task<> wait_all(std::span<Request> requests) const;
 
   // Local work is free. It goes through the team because a rank's memory may have been moved aside (BufferFilter).
 
-  [[gnu::noinline]] void copy(ConstBuffer from, Buffer to) const {
-    if (from.data() != to.data() || &from.type() != &to.type()) smpisim::copy(locate(from), locate(to));
-  }
+  [[gnu::noinline]] SMPISIM_INLINE void copy(ConstBuffer from, Buffer to) const;
 
   /// `inout = in op inout`.
-  [[gnu::noinline]] void apply(Op op, ConstBuffer in, Buffer inout) const { op.apply(locate(in), locate(inout)); }
+  [[gnu::noinline]] SMPISIM_INLINE void apply(Op op, ConstBuffer in, Buffer inout) const;
 
   /// Adds to `total` the contribution of some lower or higher ranks, which it may overwrite.
-  [[gnu::noinline]] void absorb(Op op, Buffer contribution, bool is_lower, Buffer total) const {
-    if (is_lower || op.is_commutative()) return apply(op, contribution, total);
-    apply(op, total, contribution);
-    copy(contribution, total);
-  }
+  [[gnu::noinline]] SMPISIM_INLINE void absorb(Op op, Buffer contribution, bool is_lower, Buffer total) const;
 
   /// Room for `count` elements like those of `shape`; phantom if it is.
   [[nodiscard]] Scratch scratch(ConstBuffer shape, std::size_t count) const { return {locate(shape), count}; }
@@ -135,9 +118,7 @@ class Team {
     return Port::of(*self_, roster_->context(), roster_->in_communicator(rank_)).internal();
   }
 
-  [[nodiscard, gnu::noinline]] Buffer locate(ConstBuffer buffer) const {
-    return self_->post_office().locate(*self_, buffer.with_data(const_cast<void*>(buffer.data())));
-  }
+  [[nodiscard, gnu::noinline]] SMPISIM_INLINE Buffer locate(ConstBuffer buffer) const;
 
   Endpoint* self_;
   const Roster* roster_;
@@ -146,3 +127,7 @@ class Team {
 };
 
 }  // namespace smpisim
+
+#ifndef SMPISIM_PRECOMPILED
+#include "smpisim/coll/team.ipp"
+#endif

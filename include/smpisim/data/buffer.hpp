@@ -156,6 +156,9 @@ constexpr ByteSpan byte_span(ConstBuffer buffer) {
 
 namespace detail {
 
+/// For a field or a parameter that serves both directions. The data must still only be read.
+constexpr Buffer writable(ConstBuffer buffer) { return buffer.with_data(const_cast<void*>(buffer.data())); }
+
 /// Where the data of a contiguous buffer starts.
 inline std::byte* first_byte(ConstBuffer buffer) {
   return to_pointer(buffer.origin() + static_cast<std::uintptr_t>(buffer.type().true_lower_bound()));

@@ -20,15 +20,15 @@ inline void require_room(const char* call, std::size_t bytes, std::size_t positi
 }
 
 /// A length of packed data, both in bytes and in primitive values.
-struct Amount {
+struct PackedPart {
   std::size_t bytes = 0;
   std::size_t primitives = 0;
 };
 
 /// The most whole primitives, from the start of a row of elements, whose `measure` is at most `limit`.
-inline Amount longest_prefix(const Datatype& type, std::size_t Amount::* measure, std::size_t limit) {
-  Amount taken;
-  const auto take = [&](Amount unit, std::size_t at_most) {
+inline PackedPart longest_prefix(const Datatype& type, std::size_t PackedPart::* measure, std::size_t limit) {
+  PackedPart taken;
+  const auto take = [&](PackedPart unit, std::size_t at_most) {
     const std::size_t count = std::min(at_most, (limit - taken.*measure) / unit.*measure);
     taken = {taken.bytes + count * unit.bytes, taken.primitives + count * unit.primitives};
     return count == at_most;
@@ -69,13 +69,13 @@ inline std::size_t unpack(std::span<const std::byte> packed, Buffer data, std::s
 
 /// MPI_Get_elements: the primitive values in `bytes` of data of `type`; none if the last one is cut short.
 inline std::optional<std::size_t> primitives_in(const Datatype& type, std::size_t bytes) {
-  const detail::Amount prefix = detail::longest_prefix(type, &detail::Amount::bytes, bytes);
+  const detail::PackedPart prefix = detail::longest_prefix(type, &detail::PackedPart::bytes, bytes);
   return prefix.bytes == bytes ? std::optional{prefix.primitives} : std::nullopt;
 }
 
 /// The inverse, for MPI_Status_set_elements.
 inline std::size_t bytes_of_primitives(const Datatype& type, std::size_t primitives) {
-  return detail::longest_prefix(type, &detail::Amount::primitives, primitives).bytes;
+  return detail::longest_prefix(type, &detail::PackedPart::primitives, primitives).bytes;
 }
 
 }  // namespace smpisim

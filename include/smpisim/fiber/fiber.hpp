@@ -57,6 +57,9 @@ class Fiber {
     __builtin_unreachable();
   }
 
+  /// From outside: the lowest address of its stack that a suspended fiber uses.
+  [[nodiscard]] const std::byte* stack_pointer() const { return static_cast<const std::byte*>(other_side_); }
+
   [[nodiscard]] bool finished() const { return finished_; }
 
  private:

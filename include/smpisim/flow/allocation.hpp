@@ -1,4 +1,4 @@
-// The books of the solver: each flow's level and remaining work, and each resource's load.
+// The state of the solver: each flow's level and remaining work, and each resource's load.
 //
 // Every change here queues the resources that it unsettles, and notes the flows and convoys that need a new date.
 #pragma once
@@ -33,20 +33,20 @@ class Allocation {
 
   /// Notes the resource if it is unsettled.
   [[gnu::always_inline]] void review(Resource& resource) {
-    if (!resource.queued && resource.is_unsettled()) suspect(resource);
+    if (!resource.queued && resource.is_unsettled()) mark_unsettled(resource);
   }
 
   /// The unsettled resource with the lowest level, since higher ones depend on it; or null. The caller clears `queued`.
   /// Within an instant many come right again by themselves, so they are put in order only now.
   Resource* next_unsettled() {
-    for (const ResourceId id : suspects_) {
+    for (const ResourceId id : maybe_unsettled_) {
       Resource& resource = resources_[id];
       resource.queued = resource.is_unsettled();
       if (!resource.queued) continue;
       const double level = resource.is_full() ? resource.level : resource.peak;
       unsettled_.push(resource.is_overloaded() ? level * resource.capacity / resource.load : level, id);
     }
-    suspects_.clear();
+    maybe_unsettled_.clear();
     while (!unsettled_.empty()) {
       Resource& resource = resources_[unsettled_.pop()];
       if (resource.is_unsettled()) return &resource;
@@ -76,12 +76,12 @@ class Allocation {
       Resource& resource = resources[use.resource];
       resource.load += loads[use.light];
       resource.peak = std::max(resource.peak, level);
-      if (resource.is_overloaded() && !resource.queued) suspect(resource);
+      if (resource.is_overloaded() && !resource.queued) mark_unsettled(resource);
       use.position = resource.uses.size();
       resource.uses.push_back(&use, engine_.pool());
     }
     if (joins_convoy) return join_convoy(flow, convoy_of(*bottleneck));
-    touch(flow);
+    mark_changed(flow);
   }
 
   /// Takes a flow off its resources. Returns whether any other flow is on them.
@@ -105,7 +105,7 @@ class Allocation {
       resource.uses[use.position] = moved;
       resource.uses.shrink_to(last);
       resource.load -= loads[use.light];
-      if (!resource.queued && resource.is_full()) suspect(resource);
+      if (!resource.queued && resource.is_full()) mark_unsettled(resource);
       has_neighbours = true;
     }
     return has_neighbours;
@@ -136,7 +136,7 @@ class Allocation {
     Resource* const resources = resources_.data();
     const std::array loads{flow.weights[0] * change, flow.weights[1] * change};
     for (const Use& use : flow.uses()) add_load(resources[use.resource], loads[use.light], level);
-    touch(flow);
+    mark_changed(flow);
   }
 
   /// Leaves a member of a convoy on its own at level 0, to be moved or removed next.
@@ -149,7 +149,7 @@ class Allocation {
     flow.level = 0;
     flow.in_convoy = 0;
     convoy.members.erase(flow.heap_position);
-    touch(convoy);
+    mark_changed(convoy);
     if (convoy.members.empty()) disband(convoy);
   }
 
@@ -160,7 +160,7 @@ class Allocation {
     resources_[use.resource].load += flow.weight(use) * (flow.bottleneck->level - flow.level);
     Convoy& convoy = convoy_of(*flow.bottleneck);
     convoy.tie(flow, use);
-    touch(convoy);
+    mark_changed(convoy);
   }
 
   /// Sets the level of a resource that has a convoy, and so that of all its members.
@@ -171,10 +171,11 @@ class Allocation {
     convoy.resource->load += convoy.weight * change;
     merge_ties(convoy);
     for (const Convoy::Tie& tie : convoy.ties) add_load(resources_[tie.resource], tie.weight * change, level);
-    // A tie outlasts the crowding that called for it, so all are reconsidered once they have cost as much as that does.
+    // A member stays tied to a resource that has room again. So once the visits to ties have cost as much as booking
+    // every member would, the needless ones are dropped.
     const bool unties = (convoy.ties_visited += convoy.ties.size()) > tie_visits_per_booking * convoy.members.size();
     if (unties || level > convoy.ceiling) book_again(convoy, unties);
-    touch(convoy);
+    mark_changed(convoy);
   }
 
   Convoy& form_convoy(Resource& resource) {
@@ -234,9 +235,9 @@ class Allocation {
 
   [[gnu::noinline]] void prepare(ResourceId id) { set_capacity(id, capacity_of_(id)); }
 
-  [[gnu::noinline]] void suspect(Resource& resource) {
+  [[gnu::noinline]] void mark_unsettled(Resource& resource) {
     resource.queued = true;
-    suspects_.push_back(static_cast<ResourceId>(&resource - resources_.data()));
+    maybe_unsettled_.push_back(static_cast<ResourceId>(&resource - resources_.data()));
   }
 
   void merge_ties(Convoy& convoy) {
@@ -244,13 +245,13 @@ class Allocation {
     convoy.merge_ties(tie_slots_, std::exchange(tie_slots_writer_, &convoy) == &convoy);
   }
 
-  void touch(Flow& flow) {
+  void mark_changed(Flow& flow) {
     if (flow.needs_date != 0) return;
     flow.needs_date = 1;
     undated_flows_.push_back(&flow);
   }
 
-  void touch(Convoy& convoy) {
+  void mark_changed(Convoy& convoy) {
     if (!std::exchange(convoy.needs_date, true)) undated_convoys_.push_back(&convoy);
   }
 
@@ -267,8 +268,8 @@ class Allocation {
     convoy.advance_clock(engine_.now());
     convoy.members.push(convoy.clock + flow.work, flow);
     flow.in_convoy = 1;
-    if (flow.is_linked()) touch(flow);
-    touch(convoy);
+    if (flow.is_linked()) mark_changed(flow);
+    mark_changed(convoy);
   }
 
   /// Books a member as generously as half the room on its resources allows, and ties it where there is too little.
@@ -334,7 +335,7 @@ class Allocation {
   const Convoy* tie_slots_writer_ = nullptr;
   std::vector<std::unique_ptr<Convoy>> convoys_;
   std::vector<std::uint32_t> spare_convoys_;
-  std::vector<ResourceId> suspects_;
+  std::vector<ResourceId> maybe_unsettled_;
   LevelQueue unsettled_;
   std::vector<Flow*> undated_flows_;
   std::vector<Convoy*> undated_convoys_;

@@ -8,25 +8,13 @@
 #include <span>
 #include <vector>
 
-#include "smpisim/flow/network_config.hpp"
+#include "smpisim/config/network_config.hpp"
 #include "smpisim/flow/sharing.hpp"
+#include "smpisim/flow/transfer_path.hpp"
 #include "smpisim/flow/varying_flows.hpp"
 #include "smpisim/platform/platform.hpp"
 
 namespace smpisim {
-
-/// The figures of one transfer that do not depend on other traffic.
-struct TransferTerms {
-  double wire_bytes = 0;     ///< payload and envelope
-  double route_latency = 0;  ///< the sum over the links, in seconds
-  double latency_factor = 1;
-  double bandwidth_factor = 1;
-  double latency = 0;            ///< the length of the latency phase
-  double narrowest = infinity;   ///< the least bandwidth on the route
-  double window_cap = infinity;  ///< the share that the TCP window allows
-  double penalty = 1;            ///< flows that meet get shares in inverse proportion to this
-  bool varies = false;           ///< whether a bandwidth on the route, or on the way back, follows a profile
-};
 
 class Interconnect {
  public:
@@ -72,23 +60,21 @@ class Interconnect {
     return terms_;
   }
 
-  [[nodiscard]] const TransferTerms& terms() const { return terms_; }
-  [[nodiscard]] std::span<const Hop> route() const { return forward_.hops(); }
-  /// Empty without cross-traffic.
-  [[nodiscard]] std::span<const Hop> return_route() const { return backward_.hops(); }
+  /// Of the latest quote or start.
+  [[nodiscard]] TransferPath path() const { return {terms_, forward_.hops(), backward_.hops()}; }
 
-  /// The bytes a second at which the quoted transfer would advance with the network to itself.
-  [[nodiscard]] double lone_rate() const {
+  /// The bytes a second at which a transfer would advance with the network to itself.
+  [[nodiscard]] double lone_rate(const TransferPath& path) const {
     detail::ProfileReader profiles{engine_};
-    return lone_rate(profiles);
+    return lone_rate(path, profiles);
   }
 
-  /// The seconds that the quoted transfer's bytes would need from `date` on, with the network to themselves.
-  [[nodiscard]] double lone_duration(double date) const {
-    double left = terms_.wire_bytes;
+  /// The seconds that its bytes would need from `date` on, with the network to themselves.
+  [[nodiscard]] double lone_duration(const TransferPath& path, double date) const {
+    double left = path.terms.wire_bytes;
     for (double at = date; left > 0;) {
       detail::ProfileReader profiles{at + engine_.precision()};
-      const double rate = lone_rate(profiles);
+      const double rate = lone_rate(path, profiles);
       if (left / rate <= profiles.next_change() - at) return at - date + left / rate;
       left -= rate * (profiles.next_change() - at);
       at = profiles.next_change();
@@ -107,10 +93,6 @@ class Interconnect {
   /// From now on, appends to `links` each one whose utilisation may have changed.
   void list_changes(std::vector<LinkId>* links) { sharing_.list_changes(links); }
 
-  /// The flow that the latest `start` made, valid until its transfer ends; null if the transfer follows a profile.
-  /// Sharing::rate_of gives its bytes a second.
-  [[nodiscard]] const Flow* latest_flow() const { return terms_.varies ? nullptr : latest_flow_; }
-
   [[nodiscard]] const NetworkParameters& parameters() const { return parameters_; }
 
   /// A hint that most links will carry traffic.
@@ -119,15 +101,15 @@ class Interconnect {
  private:
   static constexpr double cross_weight = NetworkParameters::cross_traffic_weight;
 
-  [[nodiscard]] double lone_rate(detail::ProfileReader& profiles) const {
-    double share = std::min(terms_.narrowest, terms_.window_cap);
-    for (const Route* route : {&forward_, &backward_}) {
-      for (const Hop& hop : route->hops()) {
+  [[nodiscard]] double lone_rate(const TransferPath& path, detail::ProfileReader& profiles) const {
+    double share = std::min(path.terms.narrowest, path.terms.window_cap);
+    for (const std::span<const Hop> route : {path.route, path.return_route}) {
+      for (const Hop& hop : route) {
         const double width = profiles.value(hop.spec->bandwidth_profile, hop.spec->bandwidth) * bandwidth_scale_;
-        share = std::min(share, width / total_weight(hop));
+        share = std::min(share, width / total_weight(hop, path.route, path.return_route));
       }
     }
-    return share * terms_.bandwidth_factor;
+    return share * path.terms.bandwidth_factor;
   }
 
   void set_size(std::size_t wire_bytes) {
@@ -199,14 +181,14 @@ class Interconnect {
     terms_.penalty = terms_.latency > 0 ? latency + slowness : 1;
   }
 
-  [[nodiscard]] double total_weight(const Hop& hop) const {
-    const auto count = [&](const Route& route) {
+  static double total_weight(const Hop& hop, std::span<const Hop> forward, std::span<const Hop> backward) {
+    const auto count = [&](std::span<const Hop> route) {
       double times = 0;
-      for (const Hop& other : route.hops()) times += other.link == hop.link ? 1 : 0;
+      for (const Hop& other : route) times += other.link == hop.link ? 1 : 0;
       return times;
     };
-    const double out = count(forward_);
-    const double back = cross_weight * count(backward_);
+    const double out = count(forward);
+    const double back = cross_weight * count(backward);
     return hop.spec->fatpipe ? std::max(out, back) : out + back;
   }
 
@@ -216,7 +198,7 @@ class Interconnect {
     for (const Route* route : {&forward_, &backward_}) {
       for (const Hop& hop : route->hops()) {
         if (!hop.spec->fatpipe) continue;
-        cap = std::min(cap, bandwidth(*hop.spec) / total_weight(hop));
+        cap = std::min(cap, bandwidth(*hop.spec) / total_weight(hop, forward_.hops(), backward_.hops()));
         ++count;
       }
     }
@@ -225,19 +207,20 @@ class Interconnect {
 
   Flow& make_flow(double amount) {
     double cap = std::min(terms_.narrowest, terms_.window_cap);
-    const std::size_t shared = route().size() + return_route().size() - (has_fatpipe_ ? fold_fatpipes(cap) : 0);
+    const std::size_t shared =
+        forward_.hops().size() + backward_.hops().size() - (has_fatpipe_ ? fold_fatpipes(cap) : 0);
     const double share_per_level = 1 / terms_.penalty;
     Flow& flow = sharing_.create({amount, cap * terms_.penalty, share_per_level * terms_.bandwidth_factor,
                                   share_per_level, share_per_level * cross_weight},
                                  shared);
     std::uint32_t index = 0;
-    for (const Hop& hop : route()) {
+    for (const Hop& hop : forward_.hops()) {
       if (!hop.spec->fatpipe) Sharing::set_use(flow, index++, hop.link);
     }
-    for (const Hop& hop : return_route()) {
+    for (const Hop& hop : backward_.hops()) {
       if (!hop.spec->fatpipe) Sharing::set_use(flow, index++, hop.link, true);
     }
-    latest_flow_ = &flow;
+
     return flow;
   }
 
@@ -274,7 +257,7 @@ class Interconnect {
   std::array<LinkTerms, 8> link_terms_{};
   Route forward_;
   Route backward_;
-  Flow* latest_flow_ = nullptr;
+
   NetworkParameters parameters_;
   Sharing sharing_;
   detail::VaryingFlows varying_;

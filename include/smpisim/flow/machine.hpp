@@ -10,19 +10,26 @@
 
 namespace smpisim {
 
-class Machine : public Engine {
+class Machine {
  public:
   Machine(Platform platform, const NetworkConfig& network, double precision, double speed_scale)
-      : Engine{precision},
+      : engine_{precision},
         platform_{std::move(platform)},
-        network_{*this, platform_, network},
-        processors_{*this, platform_, speed_scale} {}
+        network_{engine_, platform_, network},
+        processors_{engine_, platform_, speed_scale} {}
 
+  [[nodiscard]] Engine& engine() { return engine_; }
   [[nodiscard]] const Platform& platform() const { return platform_; }
   [[nodiscard]] Interconnect& network() { return network_; }
   [[nodiscard]] Processors& processors() { return processors_; }
 
+  [[nodiscard]] double now() const { return engine_.now(); }
+
+  /// Until nothing is left to happen.
+  void run() { engine_.run(); }
+
  private:
+  Engine engine_;
   Platform platform_;
   Interconnect network_;
   Processors processors_;

@@ -21,7 +21,7 @@ class Sharing : Event {
  public:
   /// `capacity_of` is asked when a resource is first used.
   Sharing(Engine& engine, std::size_t resource_count, std::function<double(ResourceId)> capacity_of)
-      : engine_{engine}, books_{engine, resource_count, std::move(capacity_of)} {
+      : engine_{engine}, allocation_{engine, resource_count, std::move(capacity_of)} {
     fire = [](Callback& self) { static_cast<Sharing&>(self).settle(); };
   }
 
@@ -70,20 +70,20 @@ class Sharing : Event {
   double interrupt(Flow& flow) {
     engine_.cancel(flow);
     withdraw(flow);
-    books_.catch_up(flow);
+    allocation_.catch_up(flow);
     const double left = std::max(flow.work, 0.0) * flow.rate_per_level;
     free(flow);
     return left;
   }
 
   void set_capacity(ResourceId id, double capacity) {
-    books_.set_capacity(id, capacity);
+    allocation_.set_capacity(id, capacity);
     settle_later();
   }
 
-  /// The fraction of the resource that its flows take. It adds them up, since the books hold only an upper bound.
+  /// The fraction of the resource that its flows take. It adds them up, since the allocation holds only an upper bound.
   [[nodiscard]] double utilisation(ResourceId id) const {
-    const detail::Resource& resource = books_.resource(id);
+    const detail::Resource& resource = allocation_.resource(id);
     double load = 0;
     for (detail::Use* use : resource.uses) load += use->flow().weight(*use) * detail::Allocation::level_of(use->flow());
     return load > 0 ? load / resource.capacity : 0;
@@ -92,10 +92,7 @@ class Sharing : Event {
   /// From now on, appends to `resources` each one whose utilisation may have changed, perhaps more than once.
   void list_changes(std::vector<ResourceId>* resources) { changes_ = resources; }
 
-  /// Bytes or flops a second; 0 until the flow begins to share.
-  static double rate_of(const Flow& flow) { return detail::Allocation::level_of(flow) * flow.rate_per_level; }
-
-  void expect_dense_use() { books_.expect_dense_use(); }
+  void expect_dense_use() { allocation_.expect_dense_use(); }
 
  private:
   using Resource = detail::Resource;
@@ -124,17 +121,17 @@ class Sharing : Event {
         auto& self = static_cast<Flow&>(finished);
         self.sharing->finish(self);
       };
-      books_.add(flow);
+      allocation_.add(flow);
     }
-    while (Resource* resource = books_.next_unsettled()) {
+    while (Resource* resource = allocation_.next_unsettled()) {
       if (!shift_convoy(*resource)) refill(*resource);
       resource->queued = false;
-      if (!resource->is_full()) books_.review(*resource);  // flows that left for a convoy may have overbooked it
+      if (!resource->is_full()) allocation_.review(*resource);  // flows that left for a convoy may have overbooked it
     }
     if (changes_ != nullptr) [[unlikely]] {
-      books_.for_each_changed([this](Flow& flow) { note_change(flow); });
+      allocation_.for_each_changed([this](Flow& flow) { note_change(flow); });
     }
-    books_.set_dates();
+    allocation_.set_dates();
   }
 
   [[gnu::cold, gnu::noinline]] void note_change(Flow& flow) {
@@ -145,7 +142,7 @@ class Sharing : Event {
     if (changes_ != nullptr) [[unlikely]] {
       note_change(flow);
     }
-    if (books_.remove(flow)) settle_later();
+    if (allocation_.remove(flow)) settle_later();
   }
 
   void free(Flow& flow) { engine_.pool().deallocate(&flow, Flow::bytes_for(flow.use_count)); }
@@ -166,10 +163,10 @@ class Sharing : Event {
   /// The short way to settle a resource, which works while no flow changes its bottleneck.
   bool shift_convoy(Resource& resource) {
     if (resource.convoy == 0) return false;
-    Convoy& convoy = books_.convoy_of(resource);
+    Convoy& convoy = allocation_.convoy_of(resource);
     const double level = resource.level + (resource.capacity - resource.load) / convoy.weight;
     if (level <= 0 || level * above < resource.peak || level > convoy.lowest_cap) return false;
-    books_.shift(convoy, level);
+    allocation_.shift(convoy, level);
     return true;
   }
 
@@ -179,7 +176,7 @@ class Sharing : Event {
     const double level =
         fills ? detail::water_fill(claims_, resource.capacity, resource.is_full() ? resource.level : 0) : infinity;
     if (resource.convoy != 0) release_members(resource, level);
-    if (resource.convoy != 0) books_.shift(books_.convoy_of(resource), level);
+    if (resource.convoy != 0) allocation_.shift(allocation_.convoy_of(resource), level);
     resource.level = level;
     if (fills && resource.convoy == 0 && deserves_convoy(resource)) start_convoy(resource);
     apply_claims(resource);
@@ -191,7 +188,7 @@ class Sharing : Event {
     double load = 0;
     for (Use* use : resource.uses) {
       Flow& flow = use->flow();
-      if (flow.in_convoy != 0 && use->tied == 0) books_.tie(*use);
+      if (flow.in_convoy != 0 && use->tied == 0) allocation_.tie(*use);
       const double level = detail::Allocation::level_of(flow);
       claims_.push_back({flow.weight(*use), level, flow.bottleneck, &flow});
       load += flow.weight(*use) * level;
@@ -213,7 +210,7 @@ class Sharing : Event {
     double limit = flow.cap;
     limited_by = nullptr;
     for (const Use& use : flow.uses()) {
-      Resource& other = books_.resource(use.resource);
+      Resource& other = allocation_.resource(use.resource);
       if (other.level < limit && &other != &except) {
         limit = other.level;
         limited_by = &other;
@@ -229,7 +226,7 @@ class Sharing : Event {
 
   /// Takes out of the convoy the members that it will no longer hold back, and sums up the others afresh.
   void release_members(Resource& resource, double level) {
-    Convoy& convoy = books_.convoy_of(resource);
+    Convoy& convoy = allocation_.convoy_of(resource);
     double lowest_cap = infinity;
     double weight = 0;
     for (const Claim& claim : claims_) {
@@ -239,7 +236,7 @@ class Sharing : Event {
         lowest_cap = std::min(lowest_cap, flow.cap);
         weight += claim.weight;
       } else {
-        books_.leave_convoy(flow);
+        allocation_.leave_convoy(flow);
       }
     }
     convoy.lowest_cap = lowest_cap;
@@ -257,7 +254,7 @@ class Sharing : Event {
   }
 
   void start_convoy(Resource& resource) {
-    Convoy& convoy = books_.form_convoy(resource);
+    Convoy& convoy = allocation_.form_convoy(resource);
     convoy.sharing = this;
     convoy.fire = [](Callback& due) {
       auto& self = static_cast<Convoy&>(due);
@@ -272,10 +269,10 @@ class Sharing : Event {
       const bool was_held = flow.bottleneck == &resource;
       if (holds_back(resource, resource.level, claim)) {
         if (flow.in_convoy != 0 && was_held) continue;
-        if (flow.in_convoy != 0) books_.leave_convoy(flow);
-        books_.move(flow, resource.level, &resource);
+        if (flow.in_convoy != 0) allocation_.leave_convoy(flow);
+        allocation_.move(flow, resource.level, &resource);
       } else {
-        if (was_held) books_.move(flow, claim.limit, claim.limited_by);
+        if (was_held) allocation_.move(flow, claim.limit, claim.limited_by);
         peak = std::max(peak, claim.limit);
       }
     }
@@ -283,7 +280,7 @@ class Sharing : Event {
   }
 
   Engine& engine_;
-  detail::Allocation books_;
+  detail::Allocation allocation_;
   detail::IntrusiveList<Flow> arrivals_;
   std::vector<Claim> claims_;
   std::vector<ResourceId>* changes_ = nullptr;

@@ -7,7 +7,6 @@
 
 #include <cstdint>
 #include <exception>
-#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -21,7 +20,22 @@
 namespace smpisim {
 
 class Strand;
-class WaitObserver;
+struct Operation;
+
+/// How the engine reports to the simulation's observers.
+class EngineListener {
+ public:
+  /// The running coroutine blocks. The other two events of its wait give back the number that this returns.
+  virtual std::uint32_t on_block() = 0;
+  /// An operation that it waits for is done, at a time when no earlier overhead keeps it busy.
+  virtual void on_unblock(std::uint32_t wait, const Operation& operation) = 0;
+  virtual void on_resume(std::uint32_t wait) = 0;
+  /// The clock is about to move, so rates are final for the interval that begins.
+  virtual void on_instant_end() = 0;
+
+ protected:
+  ~EngineListener() = default;
+};
 
 class Engine {
  public:
@@ -39,7 +53,7 @@ class Engine {
   void cancel(Event& event) { events_.cancel(event); }
 
   /// Fires `event` in this instant, after those that became ready before it.
-  void make_ready(Callback& event, std::uint32_t place = 0) { ready_.push(event, place); }
+  void make_ready(Callback& event, std::uint32_t strand = 0) { ready_.push(event, strand); }
   [[nodiscard]] bool has_ready() const { return !ready_.empty(); }
 
   [[nodiscard]] std::span<const ReadyQueue::Entry> ready() const { return ready_.waiting(); }
@@ -50,13 +64,10 @@ class Engine {
   /// Makes `event` ready as soon as the clock has moved, or has nowhere to move to.
   void postpone(Event& event) { postponed_.push_back(event); }
 
-  /// Calls `hook` each time the clock is about to move; rates are then final for the interval that begins.
-  void at_each_instant(std::function<void()> hook) { hooks_.push_back(std::move(hook)); }
-
   /// A strand, and its number in order of creation.
   struct Runner {
     Strand* strand = nullptr;
-    std::uint32_t place = 0;
+    std::uint32_t number = 0;
   };
 
   /// The strand whose code is running.
@@ -64,18 +75,21 @@ class Engine {
   [[nodiscard]] Runner runner() const { return runner_; }
   void set_running(Runner runner) { runner_ = runner; }
 
-  /// Null unless something follows who waits for whom.
-  [[nodiscard]] WaitObserver* wait_observer() const { return wait_observer_; }
-  void set_wait_observer(WaitObserver* observer) { wait_observer_ = observer; }
+  /// Each is null unless something follows those events.
+  struct Listeners {
+    EngineListener* waits = nullptr;
+    EngineListener* instants = nullptr;
+  };
+  [[nodiscard]] Listeners& listeners() { return listeners_; }
 
   /// Ends the run with `error` as soon as the running strand blocks. The first error wins.
-  void fail(std::exception_ptr error) {
+  [[gnu::noinline]] void fail(std::exception_ptr error) {
     if (!error_) error_ = std::move(error);
     stopping_ = true;
   }
 
   /// Like `fail`, for an error that may be no more than the consequence of an exception on its way up.
-  void fail_unless_explained(std::exception_ptr error) {
+  [[gnu::noinline]] void fail_unless_explained(std::exception_ptr error) {
     if (!secondary_error_) secondary_error_ = std::move(error);
     stopping_ = true;
   }
@@ -87,7 +101,7 @@ class Engine {
   /// From here on nothing fires, and destructors leave the simulation's records alone.
   void halt() {
     halted_ = true;
-    usher_ = {};
+    root_continuation_ = {};
   }
   [[nodiscard]] bool is_halted() const { return halted_; }
 
@@ -97,7 +111,7 @@ class Engine {
       if (events_.empty() && postponed_.empty()) break;
       if (!events_.empty()) now_ = events_.next_date();
       while (!events_.empty() && is_due(events_.next_date())) fire(events_.pop());
-      ready_.tidy();
+      ready_.sort_if_long();
       while (!postponed_.empty()) make_ready(postponed_.pop_front());
     }
     if (error_ || secondary_error_) std::rethrow_exception(error_ ? error_ : secondary_error_);
@@ -115,7 +129,7 @@ class Engine {
       } else if (!deferred_.empty()) {
         fire(deferred_.pop_front());
       } else {
-        for (const auto& hook : hooks_) hook();
+        if (listeners_.instants != nullptr) listeners_.instants->on_instant_end();
         break;
       }
     }
@@ -126,16 +140,16 @@ class Engine {
   double precision_;
   Runner runner_;
   std::uint32_t strand_count_ = 0;
-  WaitObserver* wait_observer_ = nullptr;
+  Listeners listeners_;
   bool stopping_ = false;
   bool halted_ = false;
   ReadyQueue ready_;
   detail::IntrusiveList<Event> deferred_;
   detail::IntrusiveList<Event> postponed_;
-  std::vector<std::function<void()>> hooks_;
+
   std::exception_ptr error_;
   std::exception_ptr secondary_error_;
-  Task<> usher_;  // see Strand
+  Task<> root_continuation_;  // see Strand
   detail::Pool pool_;
   EventQueue events_;
 };

@@ -58,6 +58,9 @@ class EventQueue {
   }
 
   Event& pop() {
+    if (dates_.top_is_tied()) [[unlikely]] {
+      merge_earliest();
+    }
     Event& event = dates_.top().item->front();
     cancel(event);
     return event;
@@ -66,7 +69,7 @@ class EventQueue {
  private:
   struct Bucket;
 
-  /// A cache from dates to buckets. A miss only costs a second bucket of the same date.
+  /// A cache from dates to buckets. A miss makes a second bucket of the same date, which then takes all later events.
   struct Recent {
     double date = 0;
     Bucket* bucket = nullptr;
@@ -74,6 +77,7 @@ class EventQueue {
 
   struct Bucket : detail::IntrusiveList<Event> {
     Recent* recent = nullptr;
+    std::uint64_t sequence = 0;  ///< orders the buckets of one date
     std::uint32_t heap_position = 0;
   };
 
@@ -83,13 +87,33 @@ class EventQueue {
     return recent_[std::bit_cast<std::uint64_t>(date) * 0x9e3779b97f4a7c15U >> (64 - recent_bits)];
   }
 
-  static void remember(Bucket& bucket, double date, Recent& recent) {
+  void remember(Bucket& bucket, double date, Recent& recent) {
+    bucket.sequence = ++sequence_;
     recent = {date, &bucket};
     bucket.recent = &recent;
   }
 
   static void forget(const Bucket& bucket) {
     if (bucket.recent->bucket == &bucket) bucket.recent->bucket = nullptr;
+  }
+
+  /// Makes one bucket of all those that have the earliest date, oldest first.
+  [[gnu::noinline]] void merge_earliest() {
+    const double date = next_date();
+    while (!dates_.empty() && next_date() == date) {
+      Bucket& bucket = *dates_.top().item;
+      dates_.erase(0);
+      tied_.push(static_cast<double>(bucket.sequence), bucket);
+    }
+    Bucket& oldest = *tied_.top().item;
+    for (tied_.erase(0); !tied_.empty();) {
+      Bucket& later = *tied_.top().item;
+      tied_.erase(0);
+      oldest.append(later);
+      forget(later);
+      pool_.destroy(later);
+    }
+    dates_.push(date, oldest);
   }
 
   void join(Bucket& bucket, Event& event) {
@@ -99,6 +123,8 @@ class EventQueue {
   }
 
   detail::Heap<Bucket> dates_;
+  detail::Heap<Bucket> tied_;  // by sequence; empty between merges
+  std::uint64_t sequence_ = 0;
   std::array<Recent, 1U << recent_bits> recent_{};
   detail::Pool pool_;
 };

@@ -16,13 +16,13 @@ class ReadyQueue {
  public:
   struct Entry {
     Callback* callback;
-    std::uint32_t place;  ///< where its strand stands in memory, among all strands
+    std::uint32_t strand;  ///< the number of the strand that it resumes
   };
 
   [[nodiscard]] bool empty() const { return next_ == entries_.size(); }
   [[nodiscard]] std::span<const Entry> waiting() const { return std::span{entries_}.subspan(next_); }
 
-  void push(Callback& callback, std::uint32_t place) { entries_.push_back({&callback, place}); }
+  void push(Callback& callback, std::uint32_t strand) { entries_.push_back({&callback, strand}); }
 
   Callback& pop() {
     Callback& callback = *entries_[next_++].callback;
@@ -33,25 +33,25 @@ class ReadyQueue {
     return callback;
   }
 
-  /// Puts a crowd in order of place. Left alone, a pattern such as recursive doubling shuffles its ranks further at
-  /// each step, until every one of them misses the cache.
-  void tidy() {
-    if (entries_.size() >= crowd) [[unlikely]] {
-      sort_by_place();
+  /// Puts a long queue in the order of its strands, which is their order in memory. Left alone, a pattern such as
+  /// recursive doubling shuffles its ranks further at each step, until every one of them misses the cache.
+  void sort_if_long() {
+    if (entries_.size() >= sort_threshold) [[unlikely]] {
+      sort_by_strand();
     }
   }
 
  private:
-  static constexpr std::size_t crowd = 8192;
+  static constexpr std::size_t sort_threshold = 8192;
   static constexpr unsigned digit_bits = 11;
 
-  [[gnu::noinline]] void sort_by_place() {
+  [[gnu::noinline]] void sort_by_strand() {
     std::uint32_t all_bits = 0;
-    for (const Entry& entry : entries_) all_bits |= entry.place;
+    for (const Entry& entry : entries_) all_bits |= entry.strand;
     std::vector<Entry> sorted(entries_.size());
     for (unsigned shift = 0; shift < 32 && all_bits >> shift != 0; shift += digit_bits) {
       std::array<std::uint32_t, (1U << digit_bits) + 1> starts{};
-      const auto digit = [shift](const Entry& entry) { return (entry.place >> shift) % (1U << digit_bits); };
+      const auto digit = [shift](const Entry& entry) { return (entry.strand >> shift) % (1U << digit_bits); };
       for (const Entry& entry : entries_) ++starts[digit(entry) + 1];
       for (std::size_t i = 1; i < starts.size(); ++i) starts[i] += starts[i - 1];
       for (const Entry& entry : entries_) sorted[starts[digit(entry)]++] = entry;

@@ -11,14 +11,29 @@
 
 namespace smpisim {
 
+class Actor;
+
+/// Gives a strand its tasks one at a time, which saves the frame of a coroutine that would await them in turn.
+class TaskSource {
+ public:
+  /// Empty when there is none left.
+  virtual Task<> next_task() = 0;
+
+ protected:
+  ~TaskSource() = default;
+};
+
 class Strand {
  public:
-  explicit Strand(Engine& engine) : engine_{engine}, place_{engine.strand_count_++} {}
+  explicit Strand(Engine& engine, const Actor* actor = nullptr)
+      : engine_{engine}, actor_{actor}, number_{engine.strand_count_++} {}
   Strand(const Strand&) = delete;
   Strand& operator=(const Strand&) = delete;
-  virtual ~Strand() = default;
+  ~Strand() = default;
 
   [[nodiscard]] Engine& engine() const { return engine_; }
+  /// Whose it is, if anyone's.
+  [[nodiscard]] const Actor* actor() const { return actor_; }
   [[nodiscard]] double now() const { return engine_.now(); }
   [[nodiscard]] bool is_finished() const { return finish_time_ >= 0; }
   [[nodiscard]] double finish_time() const { return finish_time_; }
@@ -29,10 +44,11 @@ class Strand {
     advance();
   }
 
-  /// Runs `body` now, until it first blocks. Not for use from inside another strand.
-  void begin_at_once(Task<> body) {
-    engine_.set_running({this, place_});
-    root_ = std::move(body);
+  /// Runs the tasks of `source`, starting now, until one blocks. Not for use from inside another strand.
+  void begin_at_once(TaskSource& source) {
+    engine_.set_running({this, number_});
+    source_ = &source;
+    root_ = next_task();
     advance();
   }
 
@@ -46,11 +62,9 @@ class Strand {
   /// Destroys the frames, innermost first. The engine must be halted.
   void tear_down() { root_ = {}; }
 
- protected:
-  /// What to run once the task before has finished, or nothing to finish.
-  virtual Task<> next_task() { return {}; }
-
  private:
+  Task<> next_task() { return source_ != nullptr ? source_->next_task() : Task<>{}; }
+
   struct Turn : Callback, std::suspend_always {
     explicit Turn(Strand& own) : strand{own} {}
 
@@ -58,7 +72,7 @@ class Strand {
       coroutine = suspended;
       fire = [](Callback& callback) {
         auto& self = static_cast<Turn&>(callback);
-        self.strand.engine_.set_running({&self.strand, self.strand.place_});
+        self.strand.engine_.set_running({&self.strand, self.strand.number_});
         self.coroutine.resume();
       };
       strand.engine_.make_ready(*this);
@@ -74,7 +88,7 @@ class Strand {
   }
 
   /// The one coroutine that every root task returns to, which saves each strand a frame of its own.
-  static Task<> usher(Engine& engine) {
+  static Task<> continue_roots(Engine& engine) {
     for (;;) {
       co_await std::suspend_always{};
       engine.running()->advance(true);
@@ -86,8 +100,8 @@ class Strand {
       std::exchange(root_, {}).result();
     }
     if (root_) {
-      if (!engine_.usher_) (engine_.usher_ = usher(engine_)).start();
-      return root_.then_resume(engine_.usher_);
+      if (!engine_.root_continuation_) (engine_.root_continuation_ = continue_roots(engine_)).start();
+      return root_.then_resume(engine_.root_continuation_);
     }
     finish_time_ = now();
     if (joiners_) joiners_->notify_all();
@@ -96,10 +110,12 @@ class Strand {
   }
 
   Engine& engine_;
+  const Actor* actor_;
+  TaskSource* source_ = nullptr;
   Task<> root_;
   double finish_time_ = -1;
   std::unique_ptr<Signal> joiners_;
-  std::uint32_t place_;
+  std::uint32_t number_;
 };
 
 }  // namespace smpisim

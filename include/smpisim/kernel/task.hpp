@@ -23,7 +23,7 @@ class Task;
 namespace detail {
 
 struct PromiseBase {
-  enum class Stage : std::uint8_t { created, created_as_call, started };
+  enum class State : std::uint8_t { created, created_as_call, started };
 
   struct Return : std::suspend_always {
     template <class Promise>
@@ -60,7 +60,7 @@ struct PromiseBase {
 
   std::coroutine_handle<> continuation = std::noop_coroutine();
   std::exception_ptr exception;
-  Stage stage = Stage::created;
+  State state = State::created;
 };
 
 template <class T>
@@ -100,8 +100,8 @@ class [[nodiscard("a task does nothing until it is awaited: write co_await")]] T
   }
   [[gnu::always_inline]] ~Task() {
     if (!handle_) return;
-    if (handle_.promise().stage != Stage::started) [[unlikely]] {
-      report_dropped(handle_.promise().stage);
+    if (handle_.promise().state != State::started) [[unlikely]] {
+      report_dropped(handle_.promise().state);
     }
     handle_.destroy();
   }
@@ -143,12 +143,12 @@ class [[nodiscard("a task does nothing until it is awaited: write co_await")]] T
   }
 
   /// Lets the report of a forgotten co_await name the MPI call.
-  void mark_as_call() { handle_.promise().stage = Stage::created_as_call; }
+  void mark_as_call() { handle_.promise().state = State::created_as_call; }
 
  private:
   template <class>
   friend class Task;
-  using Stage = detail::PromiseBase::Stage;
+  using State = detail::PromiseBase::State;
 
   struct Continue {
     void await_suspend(std::coroutine_handle<> parent) const { task.promise().continuation = parent; }
@@ -156,14 +156,14 @@ class [[nodiscard("a task does nothing until it is awaited: write co_await")]] T
   };
 
   static bool run(Handle task) {
-    task.promise().stage = Stage::started;
+    task.promise().state = State::started;
     task.resume();
     return task.done();
   }
 
-  [[gnu::cold, gnu::noinline]] static void report_dropped(Stage stage) {
+  [[gnu::cold, gnu::noinline]] static void report_dropped(State state) {
     detail::DroppedTaskHandler* handler = detail::thread_frames.handler;
-    if (handler != nullptr && std::uncaught_exceptions() == 0) handler->on_dropped_task(stage != Stage::created);
+    if (handler != nullptr && std::uncaught_exceptions() == 0) handler->on_dropped_task(state != State::created);
   }
 
   Handle handle_;

@@ -133,8 +133,7 @@ class AdjustmentTable {
   }
 
   [[nodiscard]] std::string place(std::string_view file, std::uint32_t line) const {
-    if (!with_folders_) file.remove_prefix(file.rfind('/') + 1);
-    return std::string{file} + ':' + std::to_string(line);
+    return std::string{Location::name_of(file, with_folders_)} + ':' + std::to_string(line);
   }
 
   bool with_folders_;

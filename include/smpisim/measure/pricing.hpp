@@ -5,7 +5,7 @@
 
 #include "smpisim/base/error.hpp"
 #include "smpisim/base/location.hpp"
-#include "smpisim/measure/compute_config.hpp"
+#include "smpisim/config/compute_config.hpp"
 
 namespace smpisim {
 

@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "smpisim/config/compute_config.hpp"
 #include "smpisim/measure/burst_clock.hpp"
-#include "smpisim/measure/compute_config.hpp"
 #include "smpisim/measure/counter_source.hpp"
 #include "smpisim/measure/counter_totals.hpp"
 #include "smpisim/measure/meter.hpp"

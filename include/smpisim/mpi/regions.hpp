@@ -13,13 +13,9 @@
 
 #include "smpisim/mpi/network_counters.hpp"
 #include "smpisim/mpi/unmeasured.hpp"
+#include "smpisim/p2p/message_layer.hpp"
 
 namespace smpisim {
-
-namespace calls {
-/// Takes no time, but like any call it ends the burst, which brings the rank's clock and totals up to date.
-inline constexpr CallType counters{"counters", CallFamily::local};
-}  // namespace calls
 
 /// The host's property "frequency" in Hz, or else its speed: one flop a cycle.
 inline double cycles_per_second(const Host& host) { return host.property("frequency", host.speed()); }
@@ -34,7 +30,7 @@ class Region {
     for (const std::string& event : events_) tallies_.push_back({count_event(rank.simulation(), event)});
   }
 
-  // These are calls, so the code before them is charged. They throw UsageError when made out of turn.
+  // These are calls that take no time, so the code before them is charged. They throw UsageError when made out of turn.
 
   Task<> start(Location where = Location::current()) { return step(false, true, where); }
   Task<> read(Location where = Location::current()) { return step(true, true, where); }
@@ -68,16 +64,17 @@ class Region {
   };
 
   Task<> step(bool must_be_running, bool keeps_running, Location where) {
-    const CallInfo info{&calls::counters, where};
+    detail::CallBoundary& boundary = detail::endpoint_of(rank_).boundary();
+    const Call call{calls::counters, where};
     if (is_running_ != must_be_running) {
-      rank_.reject(info, Misuse::other, "the region '", name_, is_running_ ? "' is running" : "' is not running");
+      boundary.reject(call, Misuse::other, "the region '", name_, is_running_ ? "' is running" : "' is not running");
     }
-    return rank_.call(info, update(*this, keeps_running));
+    return boundary.call(call, update(*this, keeps_running));
   }
 
   static Task<> update(Region& self, bool keeps_running) {
     const Rank& rank = self.rank_;
-    rank.simulation().shared<detail::NetworkCounters>().update(rank);
+    update_network_counters(rank);
     for (Tally& tally : self.tallies_) {
       const std::int64_t total = rank.counters()[tally.index];
       if (self.is_running_) tally.value += total - tally.mark;
@@ -112,15 +109,15 @@ struct Regions {
 /// run, as `region(sim.rank(0), "solve")`. Throws UsageError if it was made with other events.
 inline Region& region(Rank& rank, const std::string& name, const std::vector<std::string>& events) {
   const Unmeasured unmeasured{rank};
-  auto& all = rank.simulation().shared<detail::Regions>().all;
+  auto& all = detail::message_layer_of(rank.simulation()).shared<detail::Regions>().all;
   Region& found = all.try_emplace({rank.id(), name}, rank, name, events).first->second;
-  if (found.events() != events) throw_usage_error(Misuse::other, rank.name(), ": '", name, "' has other events");
+  if (found.events() != events) throw_usage_error(rank.name(), Misuse::other, "'", name, "' has other events");
   return found;
 }
 
 /// Throws UsageError if the rank has made no such region.
 inline Region& region(Rank& rank, const std::string& name) {
-  auto& all = rank.simulation().shared<detail::Regions>().all;
+  auto& all = detail::message_layer_of(rank.simulation()).shared<detail::Regions>().all;
   const auto found = all.find({rank.id(), name});
   if (found == all.end()) throw_usage_error(Misuse::other, rank.name(), " has no region '", name, "'");
   return found->second;

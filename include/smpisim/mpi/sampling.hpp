@@ -16,6 +16,7 @@
 #include "smpisim/measure/burst_clock.hpp"
 #include "smpisim/measure/sample_statistics.hpp"
 #include "smpisim/mpi/unmeasured.hpp"
+#include "smpisim/p2p/message_layer.hpp"
 
 namespace smpisim {
 
@@ -48,19 +49,21 @@ struct Samples {
 /// destroyed, and is charged at the rank's next call. Until then a call is a UsageError. Loops may be nested.
 class Sampler {
  public:
-  Sampler(Caller& rank, const SampleRule& rule, Location where = Location::current())
+  Sampler(Rank& rank, const SampleRule& rule, Location where = Location::current())
       : rank_{rank},
-        world_{rank.simulation()},
+        boundary_{detail::endpoint_of(rank).boundary()},
+        burst_{boundary_.environment().burst},
         limit_{rule.limit},
         threshold_{rule.threshold},
-        uses_meter_{rank.is_in_burst() && world_.config().compute.charge != ComputeConfig::Charge::declared} {
+        uses_meter_{boundary_.is_in_burst() &&
+                    rank.simulation().config().compute.charge != ComputeConfig::Charge::declared} {
     const Unmeasured unmeasured{rank_};
-    samples_ = &world_.shared<detail::Samples>();
-    is_nested_ = world_.burst().sampled_loops++ > 0;
-    if (!is_nested_) world_.burst().sampled_loop = where;
-    work_before_ = uses_meter_ || is_nested_ ? take_work() : std::exchange(world_.burst().sampled_seconds, 0);
+    samples_ = &detail::message_layer_of(rank.simulation()).shared<detail::Samples>();
+    is_nested_ = burst_.sampled_loops++ > 0;
+    if (!is_nested_) burst_.sampled_loop = where;
+    work_before_ = uses_meter_ || is_nested_ ? take_work() : std::exchange(burst_.sampled_seconds, 0);
     statistics_ = &samples_->of(where, rule.tag, rule.is_global ? UINT32_MAX : rank.id());
-    world_.watch_calls();
+    boundary_.environment().is_watched = true;
     restart_clock();
   }
   Sampler(const Sampler&) = delete;
@@ -70,11 +73,11 @@ class Sampler {
     const Unmeasured unmeasured{rank_};
     end_iteration();
     const double estimate = statistics_->mean() * static_cast<double>(charged_iterations_);
-    --world_.burst().sampled_loops;
+    --burst_.sampled_loops;
     if (uses_meter_) {
-      world_.meter()->set_work(work_before_ + estimate);
-    } else if (is_nested_ || rank_.is_measured()) {
-      world_.burst().sampled_seconds = work_before_ + estimate;
+      boundary_.environment().meter->set_work(work_before_ + estimate);
+    } else if (is_nested_ || boundary_.is_measured()) {
+      burst_.sampled_seconds = work_before_ + estimate;
     }
     restart_clock();
   }
@@ -93,8 +96,8 @@ class Sampler {
  private:
   /// Since the last time, with the estimates of any loops within.
   double take_work() {
-    if (uses_meter_) return world_.meter()->take_work();
-    return samples_->clock.stop() + std::exchange(world_.burst().sampled_seconds, 0);
+    if (uses_meter_) return boundary_.environment().meter->take_work();
+    return samples_->clock.stop() + std::exchange(burst_.sampled_seconds, 0);
   }
 
   void end_iteration() {
@@ -106,8 +109,9 @@ class Sampler {
     if (!uses_meter_) samples_->clock.start();
   }
 
-  Caller& rank_;
-  World& world_;
+  Rank& rank_;
+  detail::CallBoundary& boundary_;
+  detail::OpenBurst& burst_;
   std::int64_t limit_;
   double threshold_;
   bool uses_meter_;
@@ -131,7 +135,7 @@ class SampledLoop {
     std::size_t index;
   };
 
-  SampledLoop(Caller& rank, std::size_t iterations, const SampleRule& rule, Location where)
+  SampledLoop(Rank& rank, std::size_t iterations, const SampleRule& rule, Location where)
       : iterations_{iterations}, sampler_{rank, rule, where} {}
 
   Iterator begin() { return {this, 0}; }
@@ -142,7 +146,7 @@ class SampledLoop {
   Sampler sampler_;
 };
 
-[[nodiscard]] inline SampledLoop sampled(Caller& rank, std::size_t iterations, const SampleRule& rule = {},
+[[nodiscard]] inline SampledLoop sampled(Rank& rank, std::size_t iterations, const SampleRule& rule = {},
                                          Location where = Location::current()) {
   return {rank, iterations, rule, where};
 }

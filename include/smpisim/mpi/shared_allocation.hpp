@@ -13,6 +13,7 @@
 
 #include "smpisim/measure/shared_heap.hpp"
 #include "smpisim/mpi/unmeasured.hpp"
+#include "smpisim/p2p/message_layer.hpp"
 
 namespace smpisim {
 
@@ -20,16 +21,15 @@ namespace detail {
 
 class SharedAllocations final : public BufferFilter {
  public:
-  static SharedHeap& heap_for(const Caller& rank, std::size_t bytes) {
+  static SharedHeap& heap_for(const Rank& rank, std::size_t bytes) {
     if (bytes > SharedHeap::largest_allocation) {
-      throw_usage_error(Misuse::argument, rank.name(), ": a shared allocation has at most 2 TiB, not ", bytes,
-                        " bytes");
+      throw_usage_error(rank.name(), Misuse::argument, "a shared allocation has at most 2 TiB, not ", bytes, " bytes");
     }
-    World& world = rank.simulation();
-    auto& self = world.shared<SharedAllocations>();
+    MessageLayer& layer = message_layer_of(rank.simulation());
+    auto& self = layer.shared<SharedAllocations>();
     if (!std::exchange(self.is_attached_, true)) {
-      world.add_filter(self);
-      if (world.meter() != nullptr) self.heap_.memory().populate_up_to(populated_bytes);
+      layer.add_filter(self);
+      if (environment_of(rank.simulation()).meter != nullptr) self.heap_.memory().populate_up_to(populated_bytes);
     }
     return self.heap_;
   }
@@ -92,28 +92,27 @@ class SharedAllocations final : public BufferFilter {
 }  // namespace detail
 
 /// Aligned to 64 bytes. It lasts until `shared_free` or the end of the simulation. Throws Error if it cannot be mapped.
-[[nodiscard]] inline void* shared_malloc(Caller& rank, std::size_t bytes) {
+[[nodiscard]] inline void* shared_malloc(Rank& rank, std::size_t bytes) {
   const Unmeasured unmeasured{rank};
   return detail::SharedAllocations::heap_for(rank, bytes).allocate(rank.id(), bytes);
 }
 
 /// Only the bytes in `shared` are shared. The others are the rank's own, start at zero, and travel in messages.
-[[nodiscard]] inline void* shared_malloc(Caller& rank, std::size_t bytes, std::vector<SharedRange> shared) {
+[[nodiscard]] inline void* shared_malloc(Rank& rank, std::size_t bytes, std::vector<SharedRange> shared) {
   const Unmeasured unmeasured{rank};
   for (const auto [begin, end] : shared) {
     if (begin <= end && end <= bytes) continue;
-    throw_usage_error(Misuse::argument, rank.name(), ": bytes ", begin, " to ", end,
+    throw_usage_error(rank.name(), Misuse::argument, "bytes ", begin, " to ", end,
                       " are not a range within a shared allocation of ", bytes);
   }
   return detail::SharedAllocations::heap_for(rank, bytes).allocate(rank.id(), bytes, std::move(shared));
 }
 
 /// Throws UsageError unless `memory` is null or one of this rank's shared allocations.
-inline void shared_free(Caller& rank, void* memory) {
+inline void shared_free(Rank& rank, void* memory) {
   const Unmeasured unmeasured{rank};
   if (memory == nullptr || detail::SharedAllocations::heap_for(rank, 0).free(rank.id(), memory)) return;
-  throw_usage_error(Misuse::argument, rank.name(), ": ", memory,
-                    " is not a shared allocation of its own, or was freed");
+  throw_usage_error(rank.name(), Misuse::argument, memory, " is not a shared allocation of its own, or was freed");
 }
 
 /// Owns a shared allocation of `count` elements, and must not outlive the simulation.
@@ -121,11 +120,11 @@ template <class T>
   requires std::is_trivially_copyable_v<T>
 class SharedArray {
  public:
-  SharedArray(Caller& rank, std::size_t count)
+  SharedArray(Rank& rank, std::size_t count)
       : rank_{&rank}, elements_{static_cast<T*>(shared_malloc(rank, bytes_of(count))), count} {}
 
   /// Only the elements in `shared` are shared.
-  SharedArray(Caller& rank, std::size_t count, std::vector<SharedRange> shared) : rank_{&rank} {
+  SharedArray(Rank& rank, std::size_t count, std::vector<SharedRange> shared) : rank_{&rank} {
     for (SharedRange& range : shared) range = {bytes_of(range.begin), bytes_of(range.end)};
     elements_ = {static_cast<T*>(shared_malloc(rank, bytes_of(count), std::move(shared))), count};
   }
@@ -147,7 +146,7 @@ class SharedArray {
  private:
   static std::size_t bytes_of(std::size_t count) { return count > SIZE_MAX / sizeof(T) ? SIZE_MAX : count * sizeof(T); }
 
-  Caller* rank_;
+  Rank* rank_;
   std::span<T> elements_;
 };
 

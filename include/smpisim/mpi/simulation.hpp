@@ -15,12 +15,12 @@ class Simulation : public SimulationBase {
   /// Throws InputError if `config.compute` weighs an event that `counters` does not have.
   explicit Simulation(Platform platform, Config config = {}, Counters counters = {})
       : SimulationBase{std::move(platform), std::move(config)},
-        meter_{std::move(counters), world().config().compute, world().pricing(), world().counters()} {
-    if (meter_.is_needed()) world().set_meter(meter_);
+        meter_{std::move(counters), world().config().compute, environment().pricing, environment().counters} {
+    if (meter_.is_needed()) environment().set_meter(meter_);
     if constexpr (requires(const std::string& name) { counters.add_event(name); }) {
-      world().add_source_event = [this](const std::string& name) {
+      environment().add_source_event = [this](const std::string& name) {
         const std::size_t index = meter_.add_event(name);
-        world().set_meter(meter_);
+        environment().set_meter(meter_);
         return index;
       };
     }
@@ -29,6 +29,8 @@ class Simulation : public SimulationBase {
   [[nodiscard]] Counters& counters() { return meter_.source(); }
 
  private:
+  detail::CallEnvironment& environment() { return detail::environment_of(world()); }
+
   void start_counters() override {
     if constexpr (requires { counters().start(); }) counters().start();
   }

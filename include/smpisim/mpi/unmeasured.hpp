@@ -1,22 +1,23 @@
 // Leaves a stretch of a rank's code out of its time and its counters.
 #pragma once
 
-#include "smpisim/mpi/caller.hpp"
+#include "smpisim/mpi/rank.hpp"
 
 namespace smpisim {
 
 /// The rank is not measured while this lives, and must make no call. It may be nested.
 class [[nodiscard]] Unmeasured {
  public:
-  explicit Unmeasured(Caller& rank) : rank_{rank}, was_running_{rank.pause_burst()} {}
+  explicit Unmeasured(Rank& rank)
+      : boundary_{detail::endpoint_of(rank).boundary()}, was_running_{boundary_.pause_burst()} {}
   Unmeasured(const Unmeasured&) = delete;
   Unmeasured& operator=(const Unmeasured&) = delete;
   ~Unmeasured() noexcept(false) {
-    if (was_running_) rank_.resume_burst();
+    if (was_running_) boundary_.resume_burst();
   }
 
  private:
-  Caller& rank_;
+  detail::CallBoundary& boundary_;
   bool was_running_;
 };
 

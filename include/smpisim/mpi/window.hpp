@@ -1,193 +1,171 @@
 // One rank's handle on a window for one-sided communication: a small value, to be copied freely.
-// Creating and freeing one are collective.
+// docs/one-sided.md gives what each call costs. Misuse throws UsageError.
 #pragma once
 
 #include <cstddef>
-#include <memory>
+#include <cstdint>
+#include <span>
 
-#include "smpisim/coll/allgather.hpp"
-#include "smpisim/mpi/agreement.hpp"
-#include "smpisim/mpi/contexts.hpp"
-#include "smpisim/mpi/meetings.hpp"
-#include "smpisim/mpi/window_epochs.hpp"
+#include "smpisim/base/linkage.hpp"
+#include "smpisim/mpi/comm.hpp"
 
 namespace smpisim {
 
-/// The details of the calls that create a window. CallInfo has the communicator and this rank's bytes.
-struct WindowCreation {
-  void note_result(const WindowBase& window) { created = &window.context(); }
+/// MPI's assertions, to be combined with |. Only `no_precede` changes a time.
+namespace assertions {
+inline constexpr unsigned no_check = 1;
+inline constexpr unsigned no_store = 2;
+inline constexpr unsigned no_put = 4;
+inline constexpr unsigned no_precede = 8;
+inline constexpr unsigned no_succeed = 16;
+}  // namespace assertions
 
+/// One rank's part of a window.
+struct WindowMemory {
+  void* base = nullptr;
+  std::size_t bytes = 0;
   int unit = 1;
-  const Context* created = nullptr;  ///< set when the call ends: the context of all later calls on the window
+
+  template <class T>
+  [[nodiscard]] std::span<T> as() const {
+    return {static_cast<T*>(base), bytes / sizeof(T)};
+  }
 };
 
-namespace calls {
-inline constexpr CallType win_create{"win_create", CallFamily::one_sided};
-inline constexpr CallType win_allocate{"win_allocate", CallFamily::one_sided};
-inline constexpr CallType win_allocate_shared{"win_allocate_shared", CallFamily::one_sided};
-inline constexpr CallType win_create_dynamic{"win_create_dynamic", CallFamily::one_sided};
-inline constexpr CallType win_free{"win_free", CallFamily::one_sided};
-}  // namespace calls
+namespace rma {
+struct Place;
+struct WindowState;
+}  // namespace rma
 
-class Window : public WindowEpochs {
+namespace detail {
+struct WindowLife;
+}
+
+class Window {
  public:
-  using WindowEpochs::WindowEpochs;
-
   /// Above this many ranks, creation does not use the default allgather, with its P * P messages, but Bruck's.
   static constexpr int most_ranks_for_flat_allgather = 1024;
 
+  /// The null window.
+  Window() = default;
+
+  // Creating and freeing a window are collective.
+
   /// Over `memory`, which must be contiguous and live until the window is freed. It may be a phantom. Displacements
   /// count its elements.
-  static Task<Window> create(const CommBase& comm, Borrowed<Buffer> memory, Location where = Location::current()) {
-    const Datatype& type = memory.type();
-    if (!type.is_contiguous() || type.true_lower_bound() != 0) {
-      comm.caller().reject({&calls::win_create, where, &comm.context()}, Misuse::type, "the memory is not contiguous");
-    }
-    return create(comm, WindowMemory{memory.data(), memory.bytes(), std::max(static_cast<int>(type.size()), 1)}, where);
-  }
-  static Task<Window> create(const CommBase& comm, WindowMemory memory, Location where = Location::current()) {
-    return open_as(calls::win_create, comm, WindowFlavor::created, memory, where);
-  }
-
+  SMPISIM_INLINE static Task<Window> create(const Comm& comm, Borrowed<Buffer> memory,
+                                            Location where = Location::current());
+  SMPISIM_INLINE static Task<Window> create(const Comm& comm, WindowMemory memory,
+                                            Location where = Location::current());
   /// Over zeros, which `memory()` gives and `free` releases.
-  static Task<Window> allocate(const CommBase& comm, std::size_t bytes, int unit = 1,
-                               Location where = Location::current()) {
-    return open_as(calls::win_allocate, comm, WindowFlavor::allocated, {nullptr, bytes, unit}, where);
-  }
-
+  SMPISIM_INLINE static Task<Window> allocate(const Comm& comm, std::size_t bytes, int unit = 1,
+                                              Location where = Location::current());
   /// The ranks, which must be on one host, get consecutive parts of one block; see `shared_query`.
-  static Task<Window> allocate_shared(const CommBase& comm, std::size_t bytes, int unit = 1,
-                                      Location where = Location::current()) {
-    return open_as(calls::win_allocate_shared, comm, WindowFlavor::shared, {nullptr, bytes, unit}, where);
-  }
-
+  SMPISIM_INLINE static Task<Window> allocate_shared(const Comm& comm, std::size_t bytes, int unit = 1,
+                                                     Location where = Location::current());
   /// Over what each rank attaches later. Displacements are addresses.
-  static Task<Window> create_dynamic(const CommBase& comm, Location where = Location::current()) {
-    return open_as(calls::win_create_dynamic, comm, WindowFlavor::dynamic, {}, where);
-  }
+  SMPISIM_INLINE static Task<Window> create_dynamic(const Comm& comm, Location where = Location::current());
+  /// Costs two barriers.
+  SMPISIM_INLINE Task<> free(Location where = Location::current()) const;
 
   /// Local, and takes no time, as does `detach`. Regions may not overlap.
-  void attach(Borrowed<Buffer> memory) const {
-    rma::Epochs& epochs = dynamic_part();
-    const std::uintptr_t begin = memory.origin();
-    const std::uintptr_t end = begin + memory.bytes();
-    const auto next = epochs.region_from(begin);
-    if (next != epochs.regions.end() && next->begin < end) {
-      throw_usage_error(Misuse::rma_range, caller().name(), ": win_attach: the memory is already attached");
-    }
-    epochs.regions.insert(next, {begin, end});
-  }
+  SMPISIM_INLINE void attach(Borrowed<Buffer> memory) const;
+  SMPISIM_INLINE void detach(const void* base) const;
 
-  void detach(const void* base) const {
-    rma::Epochs& epochs = dynamic_part();
-    const auto begin = reinterpret_cast<std::uintptr_t>(base);
-    auto found = epochs.region_from(begin);
-    const bool is_attached = found != epochs.regions.end() && found->begin == begin;
-    const bool is_empty_region = !is_attached && found != epochs.regions.begin() && (--found)->begin == begin;
-    if (!is_attached && !is_empty_region) {
-      throw_usage_error(Misuse::rma_range, caller().name(), ": win_detach: the memory is not attached");
-    }
-    epochs.regions.erase(found);
-  }
+  [[nodiscard]] bool is_null() const { return state_ == nullptr; }
+  [[nodiscard]] int rank() const { return port_.rank; }
+  [[nodiscard]] int size() const { return group().size(); }
+  [[nodiscard]] const Group& group() const { return context().group; }
+  /// How calls and messages name it to an observer.
+  [[nodiscard]] SMPISIM_INLINE const Context& context() const;
+  [[nodiscard]] SMPISIM_INLINE WindowFlavor flavor() const;
+  [[nodiscard]] SMPISIM_INLINE WindowMemory memory() const;
+  /// Any rank's part of a shared window; for proc_null, the first that is not empty.
+  [[nodiscard]] SMPISIM_INLINE WindowMemory shared_query(int rank) const;
 
-  /// Costs two barriers.
-  Task<> free(Location where = Location::current()) const {
-    const CallInfo info = begin(calls::win_free, where);
-    require_no_epoch(info);
-    agree_on(info, "win_free");
-    return caller().call(info, close(place()), WindowCall{});
-  }
+  // Accesses. A buffer must live until the call's await ends. An access to proc_null does nothing.
+
+  /// Starts the transfer and returns.
+  SMPISIM_INLINE Task<> put(ConstBuffer data, Target to, Location where = Location::current()) const;
+  /// Starts the transfer and returns. The data may be used after a flush, or when the epoch has ended.
+  SMPISIM_INLINE Task<> get(Buffer room, Target from, Location where = Location::current()) const;
+  /// `target = data op target`, atomically. Returns when it is done. The operation is a predefined one or ops::replace.
+  SMPISIM_INLINE Task<> accumulate(ConstBuffer data, Target to, Op op, Location where = Location::current()) const;
+  /// Also fetches what was there before. With ops::no_op it only does that, and `data` is ignored.
+  SMPISIM_INLINE Task<> get_accumulate(ConstBuffer data, Buffer result, Target at, Op op,
+                                       Location where = Location::current()) const;
+  SMPISIM_INLINE Task<> fetch_and_op(ConstBuffer value, Buffer result, Target at, Op op,
+                                     Location where = Location::current()) const;
+  /// Fetches one integer, and replaces it with `desired` if it equals `expected`. Gives whether it did.
+  SMPISIM_INLINE Task<bool> compare_and_swap(ConstBuffer desired, ConstBuffer expected, Buffer result, Target at,
+                                             Location where = Location::current()) const;
+
+  // The request forms need a lock on the target. Only the request of a get has anything left to wait for.
+
+  SMPISIM_INLINE Task<Request> rput(ConstBuffer data, Target to, Location where = Location::current()) const;
+  SMPISIM_INLINE Task<Request> rget(Borrowed<Buffer> room, Target from, Location where = Location::current()) const;
+  SMPISIM_INLINE Task<Request> raccumulate(ConstBuffer data, Target to, Op op,
+                                           Location where = Location::current()) const;
+  SMPISIM_INLINE Task<Request> rget_accumulate(ConstBuffer data, Borrowed<Buffer> result, Target at, Op op,
+                                               Location where = Location::current()) const;
+
+  // Epochs.
+
+  /// Collective. Completes the accesses since the last fence, and opens an epoch for all ranks.
+  SMPISIM_INLINE Task<> fence(unsigned asserted = 0, Location where = Location::current()) const;
+
+  /// Lets `origins` access this rank's memory, until `wait` returns or `test` succeeds.
+  SMPISIM_INLINE Task<> post(const Group& origins, unsigned asserted = 0, Location where = Location::current()) const;
+
+  /// Returns when all `targets` have posted.
+  SMPISIM_INLINE Task<> start(const Group& targets, unsigned asserted = 0, Location where = Location::current()) const;
+
+  SMPISIM_INLINE Task<> complete(Location where = Location::current()) const;
+
+  SMPISIM_INLINE Task<> wait(Location where = Location::current()) const;
+
+  /// Costs a test of each origin's message. Once all have come, it is a `wait`.
+  SMPISIM_INLINE Task<bool> test(Location where = Location::current()) const;
+
+  /// Returns when the lock is held. Locks are granted in the order in which they are asked for.
+  SMPISIM_INLINE Task<> lock(LockType type, int target, unsigned asserted = 0,
+                             Location where = Location::current()) const;
+
+  SMPISIM_INLINE Task<> unlock(int target, Location where = Location::current()) const;
+
+  /// A shared lock on every rank, in O(1) time.
+  SMPISIM_INLINE Task<> lock_all(unsigned asserted = 0, Location where = Location::current()) const;
+
+  SMPISIM_INLINE Task<> unlock_all(Location where = Location::current()) const;
+
+  /// Completes this rank's accesses to `target`.
+  SMPISIM_INLINE Task<> flush(int target, Location where = Location::current()) const;
+  SMPISIM_INLINE Task<> flush_all(Location where = Location::current()) const;
+
+  /// Completes the gets; the buffer of a put is free as soon as the call has returned.
+  SMPISIM_INLINE Task<> flush_local(int target, Location where = Location::current()) const;
+  SMPISIM_INLINE Task<> flush_local_all(Location where = Location::current()) const;
+
+  /// There is one copy of the memory, so all that this does is let a loop around it make progress.
+  SMPISIM_INLINE Task<> sync(Location where = Location::current()) const;
 
  private:
-  struct Opening {
-    rma::Place place;  // but for its rank
-    int arrived = 0;
-    HostId host = 0;
-  };
+  friend struct detail::WindowLife;
+  friend void note_result(CallResult& result, const Window& window) { result.created = window.port_.context; }
 
-  [[nodiscard]] rma::Epochs& dynamic_part() const {
-    if (flavor() != WindowFlavor::dynamic) throw_usage_error(Misuse::window, "the window is not dynamic");
-    return own().epochs();
-  }
+  Window(const Port& port, rma::WindowState& state) : port_{port}, state_{&state} {}
 
-  static Task<Window> open_as(const CallType& type, const CommBase& comm, WindowFlavor flavor, WindowMemory memory,
-                              Location where) {
-    const CallInfo info{.type = &type, .where = where, .context = &comm.context(), .bytes = memory.bytes};
-    Caller& self = comm.caller();
-    if (comm.context().is_inter()) self.reject(info, Misuse::comm, "it is not defined on an inter-communicator");
-    if (memory.unit < 1) self.reject(info, Misuse::argument, "the displacement unit is ", memory.unit);
-    if (memory.bytes > PTRDIFF_MAX) self.reject(info, Misuse::argument, "the size is negative");
-    join_collective(comm.port(), info);
-    return self.call(info, open(comm.port(), flavor, memory), WindowCreation{memory.unit});
-  }
+  /// Throws UsageError if the window is null or freed.
+  [[nodiscard]] SMPISIM_INLINE rma::Place place() const;
 
-  static rma::Place expose(const Port& parent, WindowFlavor flavor, WindowMemory memory) {
-    const auto opening = detail::meet<Opening>(parent);
-    auto& self = static_cast<Caller&>(*parent.self);
-    const int size = parent.context->group.size();
-    rma::Place place = opening->place;
-    if (opening->arrived++ == 0) {
-      place.port.context = &detail::contexts_of(self).make(self.post_office(), parent.context->group);
-      place.window = &place.port.context->attachments.get<rma::WindowState>();
-      place.window->members = std::make_unique<rma::Member[]>(static_cast<std::size_t>(size));  // NOLINT(*-c-arrays)
-      place.window->flavor = flavor;
-      place.window->held_gates = rma::RankSet{size};
-      opening->place = place;
-      opening->host = self.host().id();
-    }
-    if (flavor == WindowFlavor::shared && opening->host != self.host().id()) {
-      self.reject(self.last_call(), Misuse::comm, "the ranks are on different hosts: split the communicator by host");
-    }
-    place.port = Port::of(self, *place.port.context, parent.rank);
-    rma::Member& own = place.own();
-    if (flavor == WindowFlavor::allocated) own.storage = allocate_for(self, memory.bytes);
-    own.base = own.storage ? own.storage.get() : memory.base;
-    own.bytes = memory.bytes;
-    own.unit = memory.unit;
-    if (flavor == WindowFlavor::shared && opening->arrived == size) share_out(place, size);
-    return place;
-  }
-
-  static rma::Storage allocate_for(const Caller& self, std::size_t bytes) {
-    rma::Storage storage = rma::allocate_zeros(bytes);
-    if (!storage) self.reject(self.last_call(), Misuse::other, "there is no memory for ", bytes, " bytes");
-    return storage;
-  }
-
-  static void share_out(const rma::Place& place, int size) {
-    std::size_t total = 0;
-    for (int rank = 0; rank < size; ++rank) total = std::min<std::size_t>(total + place.at(rank).bytes, PTRDIFF_MAX);
-    place.window->shared_storage = allocate_for(static_cast<Caller&>(place.self()), total);
-    auto* next = static_cast<std::byte*>(place.window->shared_storage.get());
-    for (int rank = 0; rank < size; next += place.at(rank++).bytes) place.at(rank).base = next;
-  }
-
-  static Task<Window> open(Port parent, WindowFlavor flavor, WindowMemory memory) {
-    const rma::Place place = expose(parent, flavor, memory);
-    const Buffer address = phantom<std::uint64_t>(1);
-    if (flavor == WindowFlavor::shared) {
-      co_await setup::bcast(place.port, address.bytes(), 0);
-      co_await setup::barrier(place.port);
-    }
-    const Roster roster = setup::roster_of(place.port);
-    const Team team{place.self(), roster, place.port.rank, setup::tag};
-    const bool is_large = team.size() > most_ranks_for_flat_allgather;
-    const AllgatherAlgorithm fallback = is_large ? coll::bruck_allgather : coll::allgather;
-    co_await team.algorithms().allgather.or_else(fallback)(team, address, Blocks::equal(address));
-    co_return Window{place};
-  }
-
-  static Task<> close(rma::Place place) {
-    co_await rma::fence(place, true);
-    place.own().is_freed = true;
-    place.own().storage = nullptr;
-    rma::WindowState& window = *place.window;
-    if (++window.freed == place.port.context->group.size()) {
-      window.members = nullptr;
-      window.shared_storage = nullptr;
-    }
-    detail::contexts_of(place.self()).release(*place.port.context, place.port.rank);
-  }
+  Port port_;
+  rma::WindowState* state_ = nullptr;
 };
 
 }  // namespace smpisim
+
+#ifndef SMPISIM_PRECOMPILED
+#include "smpisim/mpi/window/accesses.ipp"
+#include "smpisim/mpi/window/epochs.ipp"
+#include "smpisim/mpi/window/life.ipp"
+#endif

@@ -1,30 +1,50 @@
-// An actor that sends and receives messages, and its place in a communicator.
+// The library's side of one rank: its call boundary, its overheads, and its unmatched messages and receives.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
+#include <string>
 
-#include "smpisim/base/attachments.hpp"
+#include "smpisim/call/boundary.hpp"
+#include "smpisim/call/context.hpp"
 #include "smpisim/flow/actor.hpp"
-#include "smpisim/p2p/envelope.hpp"
-#include "smpisim/p2p/group.hpp"
 #include "smpisim/p2p/match_queue.hpp"
 #include "smpisim/p2p/overheads.hpp"
 
 namespace smpisim {
 
-class PostOffice;
+class MessageLayer;
 
-class Endpoint : public Actor {
+class Endpoint {
  public:
-  Endpoint(Machine& machine, const Host& host, RankId id) : Actor{machine, host, id, Kind::rank} { move_to(host); }
+  Endpoint(Actor& rank, MessageLayer& layer, detail::CallEnvironment& environment)
+      : boundary_{rank, environment}, layer_{layer} {
+    move_to(rank.host());
+  }
 
-  [[nodiscard]] inline PostOffice& post_office() const;
+  [[nodiscard]] Actor& actor() const { return boundary_.rank(); }
+  [[nodiscard]] RankId id() const { return actor().id(); }
+  [[nodiscard]] std::string name() const { return actor().name(); }
+  [[nodiscard]] const Host& host() const { return actor().host(); }
+  [[nodiscard]] Engine& engine() const { return actor().engine(); }
+  [[nodiscard]] double now() const { return actor().now(); }
+
+  [[nodiscard]] MessageLayer& message_layer() const { return layer_; }
+  [[nodiscard]] detail::CallBoundary& boundary() { return boundary_; }
+  [[nodiscard]] const CallSummary& last_call() const { return boundary_.last_call(); }
+
+  /// The rank and its latest call, for an error.
+  [[nodiscard]] std::string describe() const { return boundary_.describe(last_call()); }
+
+  /// Throws a UsageError about that call.
+  template <class... Parts>
+  [[noreturn]] void reject(Misuse rule, Parts... parts) const {
+    boundary_.reject(last_call(), rule, parts...);
+  }
 
   /// The new host's overheads apply from now on.
   void move_to(const Host& host) {
-    Actor::move_to(host);
+    actor().move_to(host);
     overheads_ = Overheads{host}.are_free() ? nullptr : &host.extension<Overheads>();
   }
 
@@ -35,41 +55,24 @@ class Endpoint : public Actor {
   [[nodiscard]] const auto& unmatched_messages() const { return messages_; }
   [[nodiscard]] const auto& unmatched_receives() const { return receives_; }
 
- private:
-  friend class PostOffice;
+  /// The failures in a row, plus one, of each kind of poll.
+  struct Backoff {
+    std::uint32_t test = 1;
+    std::uint32_t test_any = 1;
+    std::uint32_t iprobe = 1;
+  };
+  [[nodiscard]] Backoff& backoff() { return backoff_; }
 
-  std::uint32_t eager_messages_ = 0;      // among the unmatched ones
+ private:
+  friend class MessageLayer;
+
+  detail::CallBoundary boundary_;
+  MessageLayer& layer_;
   const Overheads* overheads_ = nullptr;  // null where they are all free, which saves the host its extension
+  std::uint32_t eager_messages_ = 0;      // among the unmatched ones
+  Backoff backoff_;
   detail::MatchQueue<detail::Queued::messages> messages_;
   detail::MatchQueue<detail::Queued::receives> receives_;
-};
-
-/// What all members of one communicator share.
-struct Context {
-  Context(std::uint32_t number, Group members, Group addressed)
-      : id{number}, group{std::move(members)}, peers{std::move(addressed)} {}
-
-  [[nodiscard]] bool is_inter() const { return group[0] != peers[0]; }
-
-  std::uint32_t id;  ///< the two sides of an inter-communicator have a Context each, with one id
-  /// Messages, persistent requests and ContextHolds that refer to it. A freed communicator is kept until there is none.
-  mutable std::uint32_t holds = 0;
-  Group group;
-  Group peers;               ///< whom a source or destination names: `group` again, or the remote group
-  Context* local = nullptr;  ///< of an inter-communicator only: a private intra-communicator of `group`
-  Attachments attachments;
-};
-
-/// Lets a task go on using a communicator that the program frees meanwhile.
-class ContextHold {
- public:
-  explicit ContextHold(const Context& context) : context_{context} { ++context_.holds; }
-  ContextHold(const ContextHold&) = delete;
-  ContextHold& operator=(const ContextHold&) = delete;
-  ~ContextHold() { --context_.holds; }
-
- private:
-  const Context& context_;
 };
 
 /// One rank's place in a communicator, on one of its two channels.
@@ -78,6 +81,11 @@ struct Port {
 
   /// The same place on the channel of collectives.
   [[nodiscard]] Port internal() const { return {self, context, rank, channel | 1U}; }
+
+  /// Whether the context, which is used again under another id, is no longer the one that this was made for.
+  [[nodiscard]] bool is_stale() const { return context->id != channel / 2; }
+
+  [[nodiscard]] detail::CallBoundary& boundary() const { return self->boundary(); }
 
   Endpoint* self = nullptr;
   Context* context = nullptr;

@@ -11,11 +11,11 @@
 #include <vector>
 
 #include "smpisim/base/pooled_vector.hpp"
-#include "smpisim/p2p/envelope.hpp"
+#include "smpisim/data/envelope.hpp"
 
 namespace smpisim {
 
-struct Transfer;
+struct MessageState;
 
 namespace detail {
 
@@ -102,15 +102,15 @@ class MatchQueue {
   static constexpr std::uint32_t none = MatchIndex::none;
 
   struct Entry {
-    Transfer* transfer;  ///< null once it has left
+    MessageState* message;  ///< null once it has left
     Envelope envelope;
   };
 
   [[nodiscard]] bool empty() const { return live_ == 0; }
   const Entry& operator[](std::uint32_t position) const { return entries_[position]; }
 
-  void push(const Envelope& envelope, Transfer& transfer, FreeLists& pool) {
-    entries_.push_back({&transfer, envelope}, pool);
+  void push(const Envelope& envelope, MessageState& message, FreeLists& pool) {
+    entries_.push_back({&message, envelope}, pool);
     ++live_;
   }
 
@@ -131,32 +131,32 @@ class MatchQueue {
   }
 
   /// Positions found earlier are no longer valid afterwards.
-  Transfer& take(std::uint32_t position, FreeLists& pool) {
+  MessageState& take(std::uint32_t position, FreeLists& pool) {
     Entry* entries = entries_.begin();
-    Transfer& transfer = *std::exchange(entries[position].transfer, nullptr);
+    MessageState& message = *std::exchange(entries[position].message, nullptr);
     if (--live_ == 0) {
       entries_.clear(pool);
       renumbered();
     } else if (entries_.size() > 4 * live_ + longest_scanned) {
       compact();
     } else {
-      while (entries[first_].transfer == nullptr) ++first_;
+      while (entries[first_].message == nullptr) ++first_;
     }
-    return transfer;
+    return message;
   }
 
   /// Takes out a transfer that is known to be here.
-  void remove(const Transfer& transfer, FreeLists& pool) {
+  void remove(const MessageState& message, FreeLists& pool) {
     std::uint32_t position = first_;
-    while (entries_[position].transfer != &transfer) ++position;
+    while (entries_[position].message != &message) ++position;
     take(position, pool);
   }
 
-  /// Calls `visit(transfer)` in order of posting, until it returns false.
+  /// Calls `visit(message)` in order of posting, until it returns false.
   template <class Visit>
   void visit_while(Visit visit) const {
     for (const Entry& entry : entries_) {
-      if (entry.transfer != nullptr && !visit(*entry.transfer)) return;
+      if (entry.message != nullptr && !visit(*entry.message)) return;
     }
   }
 
@@ -165,7 +165,7 @@ class MatchQueue {
 
   static bool matches(const Entry& entry, const Envelope& wanted) {
     const bool fits = queued == Queued::messages ? wanted.accepts(entry.envelope) : entry.envelope.accepts(wanted);
-    return fits && entry.transfer != nullptr;
+    return fits && entry.message != nullptr;
   }
 
   void renumbered() {
@@ -176,7 +176,7 @@ class MatchQueue {
   [[gnu::noinline]] void compact() {
     std::uint32_t kept = 0;
     for (const Entry entry : entries_) {
-      if (entry.transfer != nullptr) entries_[kept++] = entry;
+      if (entry.message != nullptr) entries_[kept++] = entry;
     }
     entries_.shrink_to(kept);
     renumbered();
@@ -191,7 +191,7 @@ class MatchQueue {
       index_->covers = 0;
     }
     update_index();
-    const auto gone = [&](std::uint32_t position) { return entries_[position].transfer == nullptr; };
+    const auto gone = [&](std::uint32_t position) { return entries_[position].message == nullptr; };
     const auto fits = [&](std::uint32_t position) { return matches(entries_[position], wanted); };
     if (queued == Queued::messages) return index_->find(wanted, gone, fits);
     std::uint32_t earliest = none;
@@ -216,7 +216,7 @@ class MatchQueue {
     }
     for (; index.covers < entries_.size(); ++index.covers) {
       const Entry& entry = entries_[index.covers];
-      if (entry.transfer == nullptr) continue;
+      if (entry.message == nullptr) continue;
       if (queued == Queued::messages) {
         for_each_pattern(entry.envelope, [&](const Envelope& pattern) { index.add(pattern, index.covers); });
       } else {

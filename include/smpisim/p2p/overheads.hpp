@@ -2,22 +2,24 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <string_view>
-#include <unordered_map>
 
 #include "smpisim/base/error.hpp"
 #include "smpisim/base/segment_table.hpp"
-#include "smpisim/p2p/protocol_config.hpp"
+#include "smpisim/config/protocol_config.hpp"
 #include "smpisim/platform/host.hpp"
 
 namespace smpisim {
+
+namespace detail {
 
 /// The tables of one platform: the global ones, and each that a property spells out, parsed once for all its hosts.
 class OverheadTables {
  public:
   ProtocolConfig global;
 
-  const SegmentTable& choose(const Host& host, std::string_view key, const SegmentTable& otherwise) {
+  [[gnu::noinline]] const SegmentTable& choose(const Host& host, std::string_view key, const SegmentTable& otherwise) {
     const std::optional<std::string_view> text = host.property(key);
     if (!text) return otherwise;
     try {
@@ -28,13 +30,15 @@ class OverheadTables {
   }
 
  private:
-  std::unordered_map<std::string_view, SegmentTable> parsed_;
+  std::map<std::string_view, SegmentTable> parsed_;
 };
+
+}  // namespace detail
 
 /// All in seconds, for a payload of `bytes`. A host's property wins over the global setting of the same name.
 class Overheads {
  public:
-  explicit Overheads(const Host& host) : Overheads{host, host.shared_extension<OverheadTables>()} {}
+  explicit Overheads(const Host& host) : Overheads{host, host.shared_extension<detail::OverheadTables>()} {}
 
   [[nodiscard]] double send(std::size_t bytes) const { return send_->cost(bytes); }
   [[nodiscard]] double isend(std::size_t bytes) const { return isend_->cost(bytes); }
@@ -43,7 +47,7 @@ class Overheads {
   [[nodiscard]] bool are_free() const { return send_->empty() && isend_->empty() && receive_->empty(); }
 
  private:
-  Overheads(const Host& host, OverheadTables& tables)
+  Overheads(const Host& host, detail::OverheadTables& tables)
       : send_{&tables.choose(host, "smpi/os", tables.global.send_overhead)},
         isend_{&tables.choose(host, "smpi/ois", tables.global.isend_overhead)},
         receive_{&tables.choose(host, "smpi/or", tables.global.receive_overhead)} {}

@@ -9,7 +9,7 @@
 #include <unordered_map>
 
 #include "smpisim/base/segment_table.hpp"
-#include "smpisim/p2p/transfer.hpp"
+#include "smpisim/p2p/message_state.hpp"
 
 namespace smpisim::detail {
 
@@ -18,14 +18,14 @@ class Resends {
   explicit Resends(const SegmentTable& factors) : factors_{factors} {}
 
   /// By how much a message moves faster. `payload` is as its sender gave it, and `located` where its bytes are now.
-  double speed_up(const Transfer& transfer, Buffer payload, Buffer located) {
-    const double factor = factors_.factor(transfer.bytes);
-    if (factor == 1 || transfer.is_stashed || transfer.bytes < sizeof(Words) || located.is_phantom() ||
+  double speed_up(const MessageState& message, Buffer payload, Buffer located) {
+    const double factor = factors_.factor(message.bytes);
+    if (factor == 1 || message.is_stashed || message.bytes < sizeof(Words) || located.is_phantom() ||
         !payload.type().is_contiguous()) {
       return 1;
     }
-    const Sent now{address_of(payload), transfer.bytes, transfer.destination->id(), sample(located)};
-    History& history = histories_[transfer.send().owner->id()];
+    const Sent now{address_of(payload), message.bytes, message.destination->id(), sample(located)};
+    History& history = histories_[message.send().owner->id()];
     for (Sent& before : history.sent) {
       if (before.begin != now.begin || before.bytes != now.bytes || before.destination != now.destination) continue;
       double unchanged = 0;
@@ -38,12 +38,12 @@ class Resends {
   }
 
   /// A receive changes a buffer even if it brings the same values.
-  void note_receive(const Transfer& transfer, Buffer room) {
-    const auto history = histories_.find(transfer.destination->id());
+  void note_receive(const MessageState& message, Buffer room) {
+    const auto history = histories_.find(message.destination->id());
     if (history == histories_.end()) return;
     const std::uintptr_t begin = address_of(room);
     for (Sent& sent : history->second.sent) {
-      if (sent.begin < begin + transfer.bytes && begin < sent.begin + sent.bytes) sent = {};
+      if (sent.begin < begin + message.bytes && begin < sent.begin + sent.bytes) sent = {};
     }
   }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "smpisim/base/error.hpp"
+#include "smpisim/base/linkage.hpp"
 #include "smpisim/platform/host_spec.hpp"
 #include "smpisim/platform/host_table.hpp"
 #include "smpisim/platform/network.hpp"
@@ -59,13 +60,7 @@ class ClusterNetwork : public Network {
  public:
   [[nodiscard]] LinkId link_count() const override { return end_ - first_link_; }
 
-  [[nodiscard]] std::string link_name(LinkId link) const override {
-    if (link >= first_loopback_) return concat(name_, "_link_", numbers_[link - first_loopback_], "_loopback");
-    if (link >= first_limiter_) return concat(name_, "_link_", limiter_number(link - first_limiter_), "_limiter");
-    std::string name = cable_name(cable_of(link));
-    if (duplex_ != 0) name += ((link - first_link_) & 1U) == 0 ? "_UP" : "_DOWN";
-    return name;
-  }
+  [[nodiscard]] SMPISIM_INLINE std::string link_name(LinkId link) const override;
 
   [[nodiscard]] const LinkSpec& link_spec(LinkId link) const override {
     if (link >= first_loopback_) return loopback_;
@@ -87,11 +82,7 @@ class ClusterNetwork : public Network {
   /// Adds this cluster's share to what precedes the next one.
   virtual void advance(ClusterOffsets& offsets) const { offsets.links += link_count(); }
 
-  [[nodiscard]] std::vector<std::string> notes() const {
-    if (surplus_ == 0) return {};
-    return {concat("the radical of cluster '", name_, "' lists ", host_count_ + surplus_, " hosts, but its ", shape(),
-                   " holds ", host_count_, ": the last ", surplus_, " are left out")};
-  }
+  [[nodiscard, gnu::cold]] SMPISIM_INLINE std::vector<std::string> notes() const;
 
  protected:
   struct Size {
@@ -101,30 +92,7 @@ class ClusterNetwork : public Network {
   };
   enum Direction : LinkId { up = 0, down = 1 };
 
-  ClusterNetwork(const Cluster& cluster, const Size& size, const ClusterOffsets& offsets)
-      : name_{cluster.name},
-        cable_{.bandwidth = cluster.bandwidth, .latency = cluster.latency},
-        limiter_{.bandwidth = cluster.limiter_bandwidth},
-        loopback_{.bandwidth = cluster.loopback_bandwidth, .latency = cluster.loopback_latency, .fatpipe = true},
-        duplex_{cluster.split_duplex ? 1U : 0U},
-        limited_{cluster.limiter_bandwidth > 0},
-        has_loopback_{cluster.loopback_bandwidth > 0},
-        first_link_{offsets.links} {
-    require_positive(cluster.bandwidth, "a link's bandwidth");
-    require_not_negative(cluster.latency, "a link's latency");
-    require_not_negative(cluster.limiter_bandwidth, "a limiter's bandwidth");
-    require_not_negative(cluster.loopback_bandwidth, "a loopback's bandwidth");
-    require_not_negative(cluster.loopback_latency, "a loopback's latency");
-    number_hosts(cluster.radical, size.hosts);
-
-    const std::uint64_t first_limiter = first_link_ + (size.cables << duplex_);
-    const std::uint64_t first_loopback = first_limiter + (limited_ ? size.hosts + size.switches : 0);
-    const std::uint64_t end = first_loopback + (has_loopback_ ? size.hosts : 0);
-    if (end > max_links) throw_input_error("a platform holds at most ", max_links, " links");
-    first_limiter_ = static_cast<LinkId>(first_limiter);
-    first_loopback_ = static_cast<LinkId>(first_loopback);
-    end_ = static_cast<LinkId>(end);
-  }
+  [[gnu::cold]] SMPISIM_INLINE ClusterNetwork(const Cluster& cluster, const Size& size, const ClusterOffsets& offsets);
 
   [[nodiscard]] virtual std::string cable_name(std::uint32_t cable) const = 0;
   [[nodiscard]] virtual const LinkSpec& cable_spec(std::uint32_t /*cable*/) const { return cable_; }
@@ -176,16 +144,7 @@ class ClusterNetwork : public Network {
   }
 
  private:
-  void number_hosts(const std::string& radical, std::uint64_t hosts) {
-    if (hosts > max_hosts) throw_input_error("a platform holds at most ", max_hosts, " hosts");
-    numbers_ = radical.empty() ? Numbering{hosts} : Numbering{radical};
-    if (numbers_.size() < hosts) {
-      throw_input_error("the topology holds ", hosts, " hosts, but the radical lists only ", numbers_.size());
-    }
-    surplus_ = numbers_.size() - hosts;
-    numbers_.truncate(hosts);
-    host_count_ = static_cast<HostId>(hosts);
-  }
+  [[gnu::cold]] SMPISIM_INLINE void number_hosts(const std::string& radical, std::uint64_t hosts);
 
   [[nodiscard]] std::uint32_t cable_of(LinkId link) const { return (link - first_link_) >> duplex_; }
 
@@ -205,13 +164,12 @@ class ClusterNetwork : public Network {
   LinkId end_ = 0;
 };
 
-inline HostGroup hosts_of(const Cluster& cluster, const ClusterNetwork& network) {
-  return {.spec = cluster.host, .prefix = cluster.prefix, .suffix = cluster.suffix, .numbers = network.numbers()};
-}
+[[gnu::cold]] SMPISIM_INLINE HostGroup hosts_of(const Cluster& cluster, const ClusterNetwork& network);
 
-inline std::string summarise(const ClusterNetwork& network) {
-  return concat(network.shape(), " of ", count_of(network.host_count(), "host"));
-}
+[[gnu::cold]] SMPISIM_INLINE std::string summarise(const ClusterNetwork& network);
+
+[[gnu::cold]] SMPISIM_INLINE Platform platform_of(const std::shared_ptr<const ClusterNetwork>& network,
+                                                  const Cluster& cluster);
 
 }  // namespace detail
 
@@ -222,10 +180,12 @@ concept Topology = std::derived_from<typename Shape::Network, detail::ClusterNet
 /// A platform that is one cluster. Throws InputError for impossible figures.
 template <Topology Shape>
 Platform make_platform(const Shape& shape, const Cluster& cluster = {}) {
-  const auto network = std::make_shared<const typename Shape::Network>(shape, cluster, detail::ClusterOffsets{});
-  const auto hosts = std::make_shared<detail::HostTable>();
-  hosts->add(detail::hosts_of(cluster, *network));
-  return Platform{{hosts, network, detail::summarise(*network), network->notes()}};
+  return detail::platform_of(std::make_shared<const typename Shape::Network>(shape, cluster, detail::ClusterOffsets{}),
+                             cluster);
 }
 
 }  // namespace smpisim
+
+#ifndef SMPISIM_PRECOMPILED
+#include "smpisim/platform/cluster.ipp"
+#endif

@@ -21,24 +21,13 @@ struct Crossbar {
   std::vector<Property> properties{};  ///< of every host
 };
 
-inline Platform make_platform(const Crossbar& crossbar) {
-  detail::require_not_negative(crossbar.latency, "the latency");
-  Cluster cluster;
-  cluster.host.speeds.front() = crossbar.speed;
-  cluster.host.cores = crossbar.cores;
-  cluster.host.properties = crossbar.properties;
-  cluster.bandwidth = crossbar.bandwidth;
-  cluster.latency = crossbar.latency / 2;
-  cluster.loopback_bandwidth = crossbar.loopback_bandwidth;
-  cluster.loopback_latency = crossbar.loopback_latency;
-  return make_platform(Flat{.hosts = crossbar.hosts}, cluster);
-}
+[[gnu::cold]] SMPISIM_INLINE Platform make_platform(const Crossbar& crossbar);
 
 /// For runs that name no platform. SimGrid's correction factors describe TCP, so it turns them off.
-inline Platform default_platform(int hosts) {
-  Platform platform = make_platform(Crossbar{.hosts = hosts});
-  platform.add_setting({.key = "network/model", .value = "raw", .where = "the built-in platform"});
-  return platform;
-}
+[[gnu::cold]] SMPISIM_INLINE Platform default_platform(int hosts);
 
 }  // namespace smpisim
+
+#ifndef SMPISIM_PRECOMPILED
+#include "smpisim/platform/crossbar.ipp"
+#endif

@@ -9,48 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include "smpisim/base/attachments.hpp"
 #include "smpisim/platform/route.hpp"
 
 namespace smpisim::detail {
-
-/// At most one object of each type, destroyed in reverse order of construction. Types are few, so it is a list.
-class TypeMap {
- public:
-  TypeMap() = default;
-  TypeMap(const TypeMap&) = delete;
-  TypeMap& operator=(const TypeMap&) = delete;
-  ~TypeMap() {
-    for (; !entries_.empty(); entries_.pop_back()) entries_.back().object.reset();
-  }
-
-  template <class T>
-  T& get() {
-    for (const Entry& entry : entries_) {
-      if (entry.type == &type_key<T>) return *static_cast<T*>(entry.object.get());
-    }
-    return add<T>();
-  }
-
- private:
-  using Owner = std::unique_ptr<void, void (*)(void*)>;
-  struct Entry {
-    const void* type;
-    Owner object;
-  };
-
-  /// Its address names the type, with no counter to initialise.
-  template <class T>
-  static constexpr char type_key = 0;
-
-  template <class T>
-  [[gnu::noinline]] T& add() {
-    Owner object{new T(), [](void* stored) { delete static_cast<T*>(stored); }};
-    entries_.push_back({&type_key<T>, std::move(object)});
-    return *static_cast<T*>(entries_.back().object.get());
-  }
-
-  std::vector<Entry> entries_;
-};
 
 /// A T for each host that asked for one, in pages that are allocated on first use.
 template <class T>

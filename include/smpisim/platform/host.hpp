@@ -17,8 +17,8 @@ namespace smpisim {
 namespace detail {
 
 struct Extensions {
-  TypeMap shared;  // first, so that it outlives the hosts' objects, which may point into it
-  TypeMap of_hosts;
+  Attachments shared;  // first, so that it outlives the hosts' objects, which may point into it
+  Attachments of_hosts;
 };
 
 }  // namespace detail

@@ -14,9 +14,9 @@
 #include <vector>
 
 #include "smpisim/base/error.hpp"
+#include "smpisim/base/linkage.hpp"
 #include "smpisim/base/text.hpp"
 #include "smpisim/platform/host_spec.hpp"
-#include "smpisim/platform/names.hpp"
 #include "smpisim/platform/numbering.hpp"
 #include "smpisim/platform/route.hpp"
 
@@ -32,39 +32,20 @@ struct HostGroup {
 
   [[nodiscard]] bool numbered() const { return numbers.size() > 0; }
   [[nodiscard]] HostId size() const { return numbered() ? static_cast<HostId>(numbers.size()) : 1; }
-  [[nodiscard]] std::string name(HostId id) const {
-    return numbered() ? prefix + std::to_string(numbers[id - first]) + suffix : prefix;
-  }
+  [[nodiscard]] SMPISIM_INLINE std::string name(HostId id) const;
 };
 
 class HostTable {
  public:
+  [[gnu::cold]] SMPISIM_INLINE HostTable();
+  [[gnu::cold]] SMPISIM_INLINE HostTable(HostTable&& other) noexcept;
+  [[gnu::cold]] SMPISIM_INLINE ~HostTable();
+
   /// Returns the id of the group's first host. Throws InputError for impossible figures, and for a name that a group
   /// of the same prefix and suffix already has; PlatformBuilder finds the other collisions.
-  HostId add(HostGroup group) {
-    check_host(group.spec);
-    if (group.size() > max_hosts - size_) throw_input_error("a platform holds at most ", max_hosts, " hosts");
-    group.first = size_;
-    check_name(group.name(size_));
-    group.speed = group.spec.speeds[static_cast<std::size_t>(group.spec.pstate)];
-    if (group.numbered()) {
-      index_ranges(group);
-    } else if (!singles_.emplace(group.prefix, size_).second) {
-      throw_input_error("there is already a host named '", group.prefix, "'");
-    }
-    firsts_.push_back(size_);
-    size_ += group.size();
-    groups_.push_back(std::move(group));
-    return firsts_.back();
-  }
+  [[gnu::cold]] SMPISIM_INLINE HostId add(HostGroup group);
 
-  void set_speed_profile(HostId id, std::shared_ptr<const Profile> profile) {
-    HostGroup& group = groups_[group_index(id)];
-    if (group.size() > 1) {
-      throw_input_error("host '", name(id), "' is part of a cluster, whose hosts cannot have profiles of their own");
-    }
-    group.spec.speed_profile = std::move(profile);
-  }
+  SMPISIM_INLINE void set_speed_profile(HostId id, std::shared_ptr<const Profile> profile);
 
   [[nodiscard]] HostId size() const { return size_; }
   [[nodiscard]] std::span<const HostGroup> groups() const { return groups_; }
@@ -78,26 +59,11 @@ class HostTable {
   [[nodiscard]] const HostGroup& group_of(HostId id) const { return groups_[group_index(id)]; }
   [[nodiscard]] std::string name(HostId id) const { return group_of(id).name(id); }
 
-  [[nodiscard]] std::optional<HostId> find(std::string_view name) const {
-    const auto single = singles_.find(name);
-    return single != singles_.end() ? single->second : find_numbered(name);
-  }
+  [[nodiscard]] SMPISIM_INLINE std::optional<HostId> find(std::string_view name) const;
 
   /// Tries each run of digits as the number, since a prefix or a suffix may hold digits too.
-  [[nodiscard]] std::optional<HostId> find_numbered(std::string_view name, std::optional<HostId> except = {}) const {
-    if (runs_.empty() || name.size() > 2 * max_name_length) return std::nullopt;
-    for (std::size_t begin = 0; begin < name.size(); ++begin) {
-      for (std::size_t end = begin + 1; end <= name.size(); ++end) {
-        const std::optional<std::uint64_t> number = parse_digits(name.substr(begin, end - begin));
-        if (!number || (name[begin] == '0' && end > begin + 1)) break;
-        const auto run = run_reaching({name.substr(0, begin), name.substr(end), *number});
-        if (run == runs_.end() || run->second.first_number > *number) continue;
-        const auto id = static_cast<HostId>(run->second.first_host + (*number - run->second.first_number));
-        if (id != except) return id;
-      }
-    }
-    return std::nullopt;
-  }
+  [[nodiscard]] SMPISIM_INLINE std::optional<HostId> find_numbered(std::string_view name,
+                                                                   std::optional<HostId> except = {}) const;
 
  private:
   template <class Text>
@@ -123,24 +89,9 @@ class HostTable {
   using Runs = std::map<Name<std::string>, Run, NameOrder>;
 
   /// The first run of this prefix and suffix that ends at or after this number.
-  [[nodiscard]] Runs::const_iterator run_reaching(const Name<std::string_view>& name) const {
-    const auto run = runs_.lower_bound(name);
-    const bool alike = run != runs_.end() && run->first.prefix == name.prefix && run->first.suffix == name.suffix;
-    return alike ? run : runs_.end();
-  }
+  [[nodiscard]] SMPISIM_INLINE Runs::const_iterator run_reaching(const Name<std::string_view>& name) const;
 
-  void index_ranges(const HostGroup& group) {
-    for (const Numbering::Range& range : group.numbers.ranges()) {
-      const std::uint64_t last = range.first_number + range.count - 1;
-      const auto other = run_reaching({group.prefix, group.suffix, range.first_number});
-      if (other != runs_.end() && other->second.first_number <= last) {
-        throw_input_error("there is already a host named '", group.prefix,
-                          std::max(range.first_number, other->second.first_number), group.suffix, "'");
-      }
-      runs_.emplace(Name<std::string>{group.prefix, group.suffix, last},
-                    Run{range.first_number, static_cast<HostId>(group.first + range.first_index)});
-    }
-  }
+  [[gnu::cold]] SMPISIM_INLINE void index_ranges(const HostGroup& group);
 
   std::vector<HostGroup> groups_;
   std::vector<HostId> firsts_;  ///< of each group, side by side for the search
@@ -150,3 +101,7 @@ class HostTable {
 };
 
 }  // namespace smpisim::detail
+
+#ifndef SMPISIM_PRECOMPILED
+#include "smpisim/platform/host_table.ipp"
+#endif

@@ -12,7 +12,7 @@ namespace smpisim::detail {
 struct RoutingState {
   LinkId loopback = 0;  ///< the implicit one, which comes after the network's own links
   LinkSpec loopback_spec{.bandwidth = 1e10, .latency = 0, .fatpipe = true};
-  TypeMap caches;
+  Attachments caches;
 
   [[nodiscard]] Hop implicit_loopback() const { return {loopback, &loopback_spec}; }
 };

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "smpisim/base/error.hpp"
+#include "smpisim/base/linkage.hpp"
 #include "smpisim/base/text.hpp"
 #include "smpisim/platform/route.hpp"
 
@@ -39,20 +40,7 @@ class Numbering {
   explicit Numbering(std::uint64_t count) { append(0, count); }
 
   /// Reads a list such as "0-3,8,10-11", in the order written. A descending range is empty.
-  explicit Numbering(std::string_view radical) {
-    for (std::string_view rest = radical; !rest.empty();) {
-      const std::string_view item = take_field(rest, ',');
-      if (item.empty()) continue;
-      std::string_view end = item;
-      const std::optional<std::uint64_t> low = parse_digits(take_field(end, '-'));
-      const std::optional<std::uint64_t> high =
-          item.find('-') == std::string_view::npos ? low : parse_digits(trim(end));
-      if (!low || !high) {
-        throw_input_error("'", item.substr(0, 80), "' in a radical is neither a number nor a range such as 0-15");
-      }
-      if (*low <= *high) append(*low, *high - *low + 1);
-    }
-  }
+  [[gnu::cold]] SMPISIM_INLINE explicit Numbering(std::string_view radical);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] std::span<const Range> ranges() const { return ranges_; }
@@ -64,21 +52,17 @@ class Numbering {
   }
 
   /// Keeps the first `count` numbers, of which there must be as many.
-  void truncate(std::uint64_t count) {
-    while (!ranges_.empty() && ranges_.back().first_index >= count) ranges_.pop_back();
-    if (!ranges_.empty()) ranges_.back().count = count - ranges_.back().first_index;
-    size_ = count;
-  }
+  [[gnu::cold]] SMPISIM_INLINE void truncate(std::uint64_t count);
 
  private:
-  void append(std::uint64_t first_number, std::uint64_t count) {
-    if (count > max_hosts - size_) throw_input_error("a platform holds at most ", max_hosts, " hosts");
-    ranges_.push_back({.first_index = size_, .first_number = first_number, .count = count});
-    size_ += count;
-  }
+  [[gnu::cold]] SMPISIM_INLINE void append(std::uint64_t first_number, std::uint64_t count);
 
   std::vector<Range> ranges_;
   std::uint64_t size_ = 0;
 };
 
 }  // namespace smpisim::detail
+
+#ifndef SMPISIM_PRECOMPILED
+#include "smpisim/platform/numbering.ipp"
+#endif

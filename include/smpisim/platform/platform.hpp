@@ -11,6 +11,8 @@
 #include <vector>
 
 #include "smpisim/base/error.hpp"
+#include "smpisim/base/linkage.hpp"
+#include "smpisim/config/options.hpp"
 #include "smpisim/platform/host.hpp"
 #include "smpisim/platform/host_table.hpp"
 #include "smpisim/platform/network.hpp"
@@ -18,13 +20,6 @@
 #include "smpisim/platform/route.hpp"
 
 namespace smpisim {
-
-/// An option that a platform sets for the simulations run on it.
-struct Setting {
-  std::string key;
-  std::string value;
-  std::string where;  ///< "file:line"
-};
 
 namespace detail {
 
@@ -40,14 +35,10 @@ struct PlatformDescription {
 class Platform {
  public:
   /// See make_platform, PlatformBuilder and load_platform.
-  explicit Platform(detail::PlatformDescription description)
-      : Platform{std::make_shared<const detail::PlatformDescription>(std::move(description))} {}
+  [[gnu::cold]] SMPISIM_INLINE explicit Platform(detail::PlatformDescription description);
 
   /// A copy has the same settings and loopback, and builds its own extensions afresh.
-  Platform(const Platform& other) : Platform{other.description_} {
-    own_->settings = other.own_->settings;
-    own_->routing.loopback_spec = other.own_->routing.loopback_spec;
-  }
+  [[gnu::cold]] SMPISIM_INLINE Platform(const Platform& other);
   Platform(Platform&&) noexcept = default;
   Platform& operator=(Platform other) noexcept {
     std::swap(description_, other.description_);
@@ -56,7 +47,7 @@ class Platform {
     std::swap(own_, other.own_);
     return *this;
   }
-  ~Platform() = default;
+  [[gnu::cold]] SMPISIM_INLINE ~Platform();
 
   [[nodiscard]] HostId host_count() const { return hosts_->size(); }
 
@@ -99,8 +90,13 @@ class Platform {
 
   /// A file's <config>, in the order in which to apply it.
   [[nodiscard]] std::span<const Setting> settings() const { return own_->settings; }
-  void add_setting(Setting setting) { own_->settings.push_back(std::move(setting)); }
-  void clear_settings() { own_->settings.clear(); }
+
+  /// `apply` must understand all the settings so far. A program that names another one compiles no option parser.
+  using ApplySettings = void (*)(Config&, std::span<const Setting>);
+  [[gnu::cold]] SMPISIM_INLINE void add_setting(Setting setting, ApplySettings apply = smpisim::apply_settings);
+
+  /// Sets the options that the user has not chosen, then checks the whole. Doing it again changes nothing.
+  [[gnu::cold]] SMPISIM_INLINE void configure(Config& config) const;
 
   /// What a user should know about how the platform was understood.
   [[nodiscard]] std::span<const std::string> notes() const { return description_->notes; }
@@ -117,17 +113,12 @@ class Platform {
  private:
   struct Own {
     std::vector<Setting> settings;
+    ApplySettings apply_settings = nullptr;
     detail::RoutingState routing;
     detail::Extensions extensions;
   };
 
-  explicit Platform(std::shared_ptr<const detail::PlatformDescription> description)
-      : description_{std::move(description)},
-        hosts_{description_->hosts.get()},
-        network_{description_->network.get()},
-        own_{std::make_unique<Own>()} {
-    own_->routing.loopback = network_->link_count();
-  }
+  [[gnu::cold]] SMPISIM_INLINE explicit Platform(std::shared_ptr<const detail::PlatformDescription> description);
 
   [[nodiscard]] bool is_implicit_loopback(LinkId link) const {
     if (link >= link_count()) throw_input_error("there is no link ", link, ": the platform has ", link_count());
@@ -141,3 +132,7 @@ class Platform {
 };
 
 }  // namespace smpisim
+
+#ifndef SMPISIM_PRECOMPILED
+#include "smpisim/platform/platform.ipp"
+#endif

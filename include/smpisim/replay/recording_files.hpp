@@ -11,8 +11,8 @@
 #include <system_error>
 #include <utility>
 
-#include "smpisim/replay/recording.hpp"
-#include "smpisim/trace/output_file.hpp"
+#include "smpisim/io/output_file.hpp"
+#include "smpisim/replay/format/recording.hpp"
 
 namespace smpisim {
 
@@ -25,7 +25,7 @@ class RecordingFiles {
   /// `comment` may have several lines.
   explicit RecordingFiles(const std::string& path, bool in_one_file = false, std::string_view comment = {})
       : index_{path}, folder_{std::filesystem::absolute(path + "_files")}, in_one_file_{in_one_file} {
-    while (!comment.empty()) header_ += concat("# ", detail::TextBlocks::take_line(comment), '\n');
+    while (!comment.empty()) header_ += concat("# ", detail::take_line(comment), '\n');
     std::error_code absent;
     if (!index_.is_replacing() || !exists(folder_, absent)) return;
     if (!is_directory(folder_, absent)) throw OutputError{path + "_files", ENOTDIR};

@@ -15,12 +15,11 @@ namespace smpisim::rma {
 /// Memory of one rank, as that rank addresses it.
 struct Memory {
   Memory() = default;
-  Memory(const Endpoint& rank, ConstBuffer data)
-      : owner{&rank}, buffer{data.with_data(const_cast<void*>(data.data()))} {}
+  Memory(const Endpoint& rank, ConstBuffer data) : owner{&rank}, buffer{detail::writable(data)} {}
 
   /// Where it is now. The answer holds until the caller next blocks.
   [[nodiscard]] Buffer located() const {
-    return owner != nullptr ? owner->post_office().locate(*owner, buffer) : buffer;
+    return owner != nullptr ? owner->message_layer().locate(*owner, buffer) : buffer;
   }
 
   const Endpoint* owner = nullptr;  ///< null for the simulator's own
@@ -57,23 +56,24 @@ inline bool compare_and_swap(const Memory& desired, const Memory& expected, cons
   return is_equal;
 }
 
-/// Starts a transfer between two ranks of the communicator of `caller`, who pays `or` if it waits for the result.
-inline ReceiveSide& start_transfer(const Port& caller, int source, int destination, std::size_t bytes) {
-  PostOffice& post = caller.self->post_office();
+/// Starts a transfer between two ranks of the communicator of `caller`, to whom it costs `or` if it waits for the
+/// result.
+inline OneSidedMessage& start_transfer(const Port& caller, int source, int destination, std::size_t bytes) {
+  MessageLayer& layer = caller.self->message_layer();
   const Group& group = caller.context->group;
-  ReceiveSide& arrival = post.post_one_sided(Port::of(post.endpoint(group[source]), *caller.context, source),
-                                             post.endpoint(group[destination]), bytes);
-  arrival.fee = caller.self->receive_overhead(bytes);
-  return arrival;
+  OneSidedMessage& message = layer.post_one_sided(Port::of(layer.endpoint(group[source]), *caller.context, source),
+                                                  layer.endpoint(group[destination]), bytes);
+  message.receive().overhead = caller.self->receive_overhead(bytes);
+  return message;
 }
 
-/// Pays `ois` and waits for such a transfer.
+/// Spends `ois`, and then waits for such a transfer.
 inline Task<> transfer_and_wait(Port caller, int source, int destination, std::size_t bytes) {
   Waiter waiter{caller.self->engine()};
   co_await waiter.delay(caller.self->isend_overhead(bytes));
   ReceiveSide& arrival = start_transfer(caller, source, destination, bytes);
   co_await waiter.until_done(arrival);
-  caller.self->post_office().release(arrival);
+  caller.self->message_layer().release(arrival);
 }
 
 struct InboxLink : detail::ListLink {};
@@ -86,57 +86,56 @@ class Access : public InboxLink, public OutboxLink {
     auto& access = caller.self->engine().pool().make<Access>();
     access.source = source;
     access.destination = destination;
-    access.arrival_ = &start_transfer(caller, source, destination, bytes);
+    access.message_ = &start_transfer(caller, source, destination, bytes);
     return access;
   }
 
   /// Has `update` applied when the transfer ends, and then `changed` notified. Its buffers must live until then, but
   /// for the operand if it is `staged`: that is copied now.
   void on_arrival(const Update& update, bool staged, Signal* changed = nullptr) {
-    Transfer& transfer = Transfer::of(*arrival_);
-    auto& landing = *(landing_ = &pool().make<Landing>());
-    landing.update = update;
-    landing.changed = changed;
-    if (staged) landing.stage(pool());
-    // A matched transfer has no more use for its buffer, so that is where it remembers the landing.
-    transfer.buffer = raw_bytes(&landing, 0);
-    landing.deliver = std::exchange(transfer.fire, land);
+    auto& pending = *(update_ = &pool().make<PendingUpdate>());
+    pending.update = update;
+    pending.changed = changed;
+    if (staged) pending.stage(pool());
+    pending.fire = arrive;
+    message_->on_arrival = &pending;
   }
 
-  [[nodiscard]] bool has_arrived() const { return arrival_->done; }
-  [[nodiscard]] std::size_t bytes() const { return Transfer::of(*arrival_).bytes; }
+  [[nodiscard]] bool has_arrived() const { return arrival().done; }
+  [[nodiscard]] std::size_t bytes() const { return message_->bytes; }
 
   /// Applies the update ahead of the arrival.
-  void land_now() const {
-    if (landing_ != nullptr) landing_->apply_once();
+  void apply_now() const {
+    if (update_ != nullptr) update_->apply_once();
   }
 
-  /// Makes `payer`, which is blocked on `waiter`, wait for the arrival. Returns what is left to pay of `or`.
-  double await_with(Waiter& waiter, const Endpoint& payer) {
-    const double fee = payer.receive_overhead(bytes());
-    arrival_->fee = is_paid_last ? 0 : fee;
-    waiter.watch(*arrival_);
-    return fee - arrival_->fee;
+  /// Makes `rank`, which is blocked on `waiter`, wait for the arrival. Returns the part of `or` that is to follow.
+  double await_with(Waiter& waiter, const Endpoint& rank) {
+    const double overhead = rank.receive_overhead(bytes());
+    arrival().overhead = overhead_comes_last ? 0 : overhead;
+    waiter.watch(arrival());
+    return overhead - arrival().overhead;
   }
 
   /// After the arrival, and once it is in no list.
   void retire() {
     detail::Pool& memory = pool();
-    arrival_->owner->post_office().release(*arrival_);
-    if (landing_ != nullptr) memory.destroy(*landing_);
+    message_->destination->message_layer().release(arrival());
+    if (update_ != nullptr) memory.destroy(*update_);
     memory.destroy(*this);
   }
 
   int source = 0;
   int destination = 0;
-  bool is_paid_last = false;  ///< its `or` is paid after all others that are waited for with it
+  bool overhead_comes_last = false;  ///< its `or` comes after those of all others that are waited for with it
 
  private:
-  struct Landing {
+  struct PendingUpdate : Callback {
     void stage(detail::Pool& pool) {
       const Buffer operand = update.operand.located();
       update.operand = {};
       if (operand.is_phantom() || operand.bytes() == 0 || update.target.buffer.is_phantom()) return;
+      staged_in = &pool;
       staged = pool.allocate(operand.bytes());
       // A reduction needs to know the type; those that are staged have a built-in one without gaps.
       update.operand.buffer =
@@ -152,32 +151,30 @@ class Access : public InboxLink, public OutboxLink {
     bool is_applied = false;
     Signal* changed = nullptr;
     void* staged = nullptr;
-    decltype(Callback::fire) deliver = nullptr;
+    detail::Pool* staged_in = nullptr;
   };
 
-  static void land(Callback& arrived) {
-    auto& transfer = static_cast<Transfer&>(arrived);
-    Landing& landing = *static_cast<Landing*>(transfer.buffer.data());
-    landing.apply_once();
-    if (landing.staged != nullptr) {
-      transfer.destination->engine().pool().deallocate(landing.staged, landing.update.operand.buffer.bytes());
-    }
-    if (landing.changed != nullptr) landing.changed->notify_all();
-    landing.deliver(arrived);
+  static void arrive(Callback& callback) {
+    auto& pending = static_cast<PendingUpdate&>(callback);
+    pending.apply_once();
+    if (pending.staged != nullptr) pending.staged_in->deallocate(pending.staged, pending.update.operand.buffer.bytes());
+    if (pending.changed != nullptr) pending.changed->notify_all();
   }
 
-  [[nodiscard]] detail::Pool& pool() const { return arrival_->owner->engine().pool(); }
+  [[nodiscard]] ReceiveSide& arrival() const { return *message_; }
 
-  ReceiveSide* arrival_ = nullptr;
-  Landing* landing_ = nullptr;
+  [[nodiscard]] detail::Pool& pool() const { return message_->destination->engine().pool(); }
+
+  OneSidedMessage* message_ = nullptr;
+  PendingUpdate* update_ = nullptr;
 };
 
-/// Has `waiter` wait for all of `accesses`, and `self` pay `or` for each as it arrives. Returns what is to be paid
-/// last.
+/// Has `waiter` wait for all of `accesses`, each of which costs `self` `or` as it arrives. Returns the overheads
+/// that come last.
 inline double watch_all(Waiter& waiter, const Endpoint& self, const detail::IntrusiveList<OutboxLink>& accesses) {
-  double last_fees = 0;
-  accesses.for_each([&](OutboxLink& link) { last_fees += static_cast<Access&>(link).await_with(waiter, self); });
-  return last_fees;
+  double last_overheads = 0;
+  accesses.for_each([&](OutboxLink& link) { last_overheads += static_cast<Access&>(link).await_with(waiter, self); });
+  return last_overheads;
 }
 
 inline void retire_all(detail::IntrusiveList<OutboxLink>& accesses) {

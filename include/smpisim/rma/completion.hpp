@@ -1,4 +1,4 @@
-// Filing transfers in inboxes, and the flush family, which waits for them. Arguments are checked before.
+// Putting transfers in inboxes, and the flush family, which waits for them. Arguments are checked before.
 #pragma once
 
 #include <algorithm>
@@ -10,19 +10,19 @@ namespace smpisim::rma {
 
 inline constexpr int any_rank = -1;
 
-inline void leave_gate(const Place& place, int rank) {
-  FairLock& gate = place.at(rank).gate;
-  gate.release();
-  if (!gate.is_held()) place.window->held_gates.erase(rank);
+inline void unlock_inbox(const Place& place, int rank) {
+  FairLock& inbox_lock = place.at(rank).inbox_lock;
+  inbox_lock.release();
+  if (!inbox_lock.is_held()) place.window->locked_inboxes.erase(rank);
 }
 
-/// Queues at a gate that is held, and leaves it at once.
-inline Task<> pass_gate(Place place, int rank) {
-  co_await place.at(rank).gate.wait(place.engine());
-  leave_gate(place, rank);
+/// Waits until the flushes that hold or wait for the inbox of `rank` are over.
+inline Task<> wait_for_inbox(Place place, int rank) {
+  co_await place.at(rank).inbox_lock.wait(place.engine());
+  unlock_inbox(place, rank);
 }
 
-inline void file(const Place& place, Access& access) {
+inline void enqueue(const Place& place, Access& access) {
   Member& from = place.at(access.source);
   Member& to = place.at(access.destination);
   from.outbox.push_back(access);
@@ -31,8 +31,8 @@ inline void file(const Place& place, Access& access) {
   ++to.inbox_size;
 }
 
-/// Moves what waits in the inbox of `destination` and comes from `source` to `claimed`. Searches the shorter list.
-inline void claim(const Place& place, int source, int destination, detail::IntrusiveList<OutboxLink>& claimed) {
+/// Moves what waits in the inbox of `destination` and comes from `source` to `taken`. Searches the shorter list.
+inline void take(const Place& place, int source, int destination, detail::IntrusiveList<OutboxLink>& taken) {
   const auto search = [&]<class Link>(detail::IntrusiveList<Link>& list) {
     for (detail::ListLink* link = list.next; link != &list;) {
       auto& access = static_cast<Access&>(static_cast<Link&>(*std::exchange(link, link->next)));
@@ -41,7 +41,7 @@ inline void claim(const Place& place, int source, int destination, detail::Intru
       access.OutboxLink::unlink();
       --place.at(destination).inbox_size;
       --place.at(access.source).outbox_size;
-      claimed.push_back(access);
+      taken.push_back(access);
     }
   };
   if (source == any_rank || place.at(destination).inbox_size <= place.at(source).outbox_size) {
@@ -54,19 +54,19 @@ inline void claim(const Place& place, int source, int destination, detail::Intru
 /// Completes the transfers from `source`, which may be any_rank, to `destination`; then perhaps those the other way.
 inline Task<> drain(Place place, int source, int destination, bool both_ways = false) {
   Waiter waiter{place.engine()};
-  detail::IntrusiveList<OutboxLink> claimed;
+  detail::IntrusiveList<OutboxLink> taken;
   for (int ways = both_ways ? 2 : 1; ways > 0; --ways, std::swap(source, destination)) {
-    co_await waiter.take_turns();
+    co_await waiter.yield();
     Member& inbox = place.at(destination);
-    if (inbox.inbox_size == 0 && !inbox.gate.is_held()) continue;
-    if (!inbox.gate.try_acquire()) co_await inbox.gate.wait(place.engine());
-    place.window->held_gates.insert(destination);
-    claim(place, source, destination, claimed);
-    const double last_fees = watch_all(waiter, place.self(), claimed);
+    if (inbox.inbox_size == 0 && !inbox.inbox_lock.is_held()) continue;
+    if (!inbox.inbox_lock.try_acquire()) co_await inbox.inbox_lock.wait(place.engine());
+    place.window->locked_inboxes.insert(destination);
+    take(place, source, destination, taken);
+    const double last_overheads = watch_all(waiter, place.self(), taken);
     co_await waiter.all();
-    co_await waiter.delay(last_fees);
-    retire_all(claimed);
-    leave_gate(place, destination);
+    co_await waiter.delay(last_overheads);
+    retire_all(taken);
+    unlock_inbox(place, destination);
   }
 }
 
@@ -82,11 +82,11 @@ inline Task<> flush(const Place& place, int target) {
   return target == place.port.rank ? flush_local_all(place) : drain(place, target, place.port.rank, true);
 }
 
-/// Whether a flush would find nothing, and no gate held.
+/// Whether a flush would find nothing, and neither inbox locked.
 inline bool is_idle(const Place& place, int target) {
   const Member& own = place.own();
   const Member& other = place.at(target);
-  return own.inbox_size + other.inbox_size == 0 && !own.gate.is_held() && !other.gate.is_held();
+  return own.inbox_size + other.inbox_size == 0 && !own.inbox_lock.is_held() && !other.inbox_lock.is_held();
 }
 
 /// Goes through all ranks in order, but only stops at those where there may be something to wait for.
@@ -101,10 +101,10 @@ class Round {
     const Member& own = place_.own();
     if (last_ < 0 || own.outbox_size + own.inbox_size <= short_list) list_peers(own);
     const auto peer = std::upper_bound(peers_.begin(), peers_.end(), last_);
-    const int gate = place_.window->held_gates.first_from(last_ + 1);
+    const int locked = place_.window->locked_inboxes.first_from(last_ + 1);
     const int end = place_.port.context->group.size();
-    const int own_gate = with_sources_ && own.gate.is_held() ? last_ + 1 : end;
-    last_ = std::min({peer != peers_.end() ? *peer : end, gate, own_gate});
+    const int own_inbox = with_sources_ && own.inbox_lock.is_held() ? last_ + 1 : end;
+    last_ = std::min({peer != peers_.end() ? *peer : end, locked, own_inbox});
     return last_ < end ? last_ : any_rank;
   }
 
@@ -136,7 +136,7 @@ inline Task<> flush_all(Place place) {
 /// A flush of each rank in turn.
 inline Task<> flush_each(Place place) {
   Waiter waiter{place.engine()};
-  co_await waiter.take_turns();
+  co_await waiter.yield();
   Round round{place, true};
   for (int target = round.next(); target != any_rank; target = round.next()) co_await flush(place, target);
 }

@@ -1,8 +1,8 @@
 // The calls that open and close the epochs of a window. Arguments and the order of calls are checked before.
 #pragma once
 
+#include "smpisim/coll/setup.hpp"
 #include "smpisim/rma/completion.hpp"
-#include "smpisim/rma/setup.hpp"
 
 namespace smpisim::rma {
 
@@ -29,7 +29,7 @@ inline void expect(const Place& place, const Group& peers, int tag, std::vector<
   for (int i = 0; i < peers.size(); ++i) {
     const int peer = place.port.context->group.rank_of(peers[i]);
     if (peer == place.port.rank) continue;
-    receives.push_back(&place.self().post_office().post_receive(place.port.internal(), {}, peer, tag));
+    receives.push_back(&place.self().message_layer().post_receive(place.port.internal(), {}, peer, tag));
   }
 }
 
@@ -37,7 +37,7 @@ inline Task<> receive_all(Place place, std::vector<Pending*>& receives) {
   Waiter waiter{place.engine()};
   for (Pending* receive : receives) waiter.watch(*receive);
   co_await waiter.all();
-  for (Pending* receive : receives) place.self().post_office().release(*receive);
+  for (Pending* receive : receives) place.self().message_layer().release(*receive);
   receives.clear();
 }
 
@@ -82,7 +82,7 @@ inline Task<> lock(Place place, int target, LockType type) {
   epochs.locks.insert(epochs.lock_position(target), {target, type});
   // The puts of the last holder may still be on their way.
   if (mode == Mode::exclusive || place.at(target).was_exclusive) {
-    place.at(target).inbox.for_each([](InboxLink& link) { static_cast<Access&>(link).land_now(); });
+    place.at(target).inbox.for_each([](InboxLink& link) { static_cast<Access&>(link).apply_now(); });
   }
   if (!is_idle(place, target)) co_await flush(place, target);
 }
@@ -95,7 +95,7 @@ inline Task<> unlock(Place place, int target) {
   place.at(target).lock.release();
   Waiter waiter{place.engine()};
   if (place.at(target).lock.is_held() && held->type == LockType::exclusive)
-    co_await waiter.take_turns();  // the next holder goes first
+    co_await waiter.yield();  // the next holder goes first
   co_await flush(place, target);
   if (held->type == LockType::exclusive && --epochs.exclusive_locks == 0) place.window->whole.release();
   epochs.locks.erase(held);

@@ -18,16 +18,17 @@ struct Remote {
   bool has_request = false;
 };
 
-/// Queues at the gates of both ends, if they are held, before the transfer is filed. A request spares the caller's own.
-inline Task<> file_in_turn(Place place, int target, Access& access, bool has_request = false) {
-  if (place.at(target).gate.is_held()) co_await pass_gate(place, target);
-  if (place.own().gate.is_held() && !has_request) co_await pass_gate(place, place.port.rank);
-  file(place, access);
+/// Waits for the inboxes of both ends, where they are locked, and then enqueues the transfer. A call that gives a
+/// request does not wait for the caller's own.
+inline Task<> enqueue_when_unlocked(Place place, int target, Access& access, bool has_request = false) {
+  if (place.at(target).inbox_lock.is_held()) co_await wait_for_inbox(place, target);
+  if (place.own().inbox_lock.is_held() && !has_request) co_await wait_for_inbox(place, place.port.rank);
+  enqueue(place, access);
 }
 
-inline bool try_file(const Place& place, int target, Access& access) {
-  if (place.at(target).gate.is_held() || place.own().gate.is_held()) return false;
-  file(place, access);
+inline bool try_enqueue(const Place& place, int target, Access& access) {
+  if (place.at(target).inbox_lock.is_held() || place.own().inbox_lock.is_held()) return false;
+  enqueue(place, access);
   return true;
 }
 
@@ -45,7 +46,7 @@ inline Task<> put(Place place, ConstBuffer data, Remote to) {
   }
   Waiter waiter{place.engine()};
   co_await waiter.delay(place.self().isend_overhead(data.bytes()));
-  if (to.epoch != Epoch::fence) co_await waiter.take_turns();
+  if (to.epoch != Epoch::fence) co_await waiter.yield();
   Access& access = Access::start(place.port, place.port.rank, to.rank, data.bytes());
   if (to.epoch != Epoch::passive || data.is_phantom()) {
     update.apply();
@@ -53,7 +54,7 @@ inline Task<> put(Place place, ConstBuffer data, Remote to) {
     if (to.memory.buffer.type().is_derived()) retain(place.own(), to.memory.buffer.type());
     access.on_arrival(update, true);
   }
-  if (!try_file(place, to.rank, access)) co_await file_in_turn(place, to.rank, access, to.has_request);
+  if (!try_enqueue(place, to.rank, access)) co_await enqueue_when_unlocked(place, to.rank, access, to.has_request);
 }
 
 inline Task<> get(Place place, Buffer room, Remote from) {
@@ -65,10 +66,10 @@ inline Task<> get(Place place, Buffer room, Remote from) {
   }
   Waiter waiter{place.engine()};
   co_await waiter.delay(place.self().isend_overhead(bytes));
-  if (from.epoch != Epoch::fence) co_await waiter.take_turns();
+  if (from.epoch != Epoch::fence) co_await waiter.yield();
   update.apply();
   Access& access = Access::start(place.port, from.rank, place.port.rank, bytes);
-  if (!try_file(place, from.rank, access)) co_await file_in_turn(place, from.rank, access);
+  if (!try_enqueue(place, from.rank, access)) co_await enqueue_when_unlocked(place, from.rank, access);
 }
 
 inline Request completed_request(const Place& place) { return p2p::post_send(place.port, {}, proc_null, 0, {}); }
@@ -81,10 +82,10 @@ inline Task<Request> request_get(Place place, Buffer room, Remote from) {
   co_await waiter.delay(is_local ? 0 : place.self().isend_overhead(bytes));
   Update{from.memory, {place.self(), room}}.apply();
   if (is_local) co_return completed_request(place);
-  co_await waiter.take_turns();
+  co_await waiter.yield();
   ReceiveSide& arrival = start_transfer(place.port, from.rank, place.port.rank, bytes);
   arrival.is_internal = false;
-  if (place.at(from.rank).gate.is_held()) co_await pass_gate(place, from.rank);
+  if (place.at(from.rank).inbox_lock.is_held()) co_await wait_for_inbox(place, from.rank);
   co_return Request{arrival};
 }
 
@@ -93,11 +94,11 @@ inline Task<> accumulate(Place place, Update update, int target) {
   const std::size_t bytes = update.operand.buffer.bytes();
   Waiter waiter{place.engine()};
   co_await waiter.delay(place.self().isend_overhead(bytes));
-  co_await waiter.take_turns();
+  co_await waiter.yield();
   Access& access = Access::start(place.port, place.port.rank, target, bytes);
   access.on_arrival(update, false);
-  access.is_paid_last = true;
-  if (!try_file(place, target, access)) co_await file_in_turn(place, target, access);
+  access.overhead_comes_last = true;
+  if (!try_enqueue(place, target, access)) co_await enqueue_when_unlocked(place, target, access);
   co_await flush(place, target);
 }
 

@@ -1,7 +1,7 @@
 // What the members of one window share.
 //
 // As in SimGrid, a transfer waits in the inbox of the rank whose memory it ends in, until some rank completes it.
-// Whoever waits on an inbox holds its gate, and whoever else needs that inbox meanwhile queues for it.
+// Whoever waits on an inbox holds its lock, and whoever else needs that inbox meanwhile queues for it.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
-#include <string_view>
 #include <vector>
 
 #include "smpisim/data/layout.hpp"
@@ -18,12 +17,7 @@
 #include "smpisim/rma/rank_set.hpp"
 #include "smpisim/rma/spin.hpp"
 
-namespace smpisim {
-
-enum class WindowFlavor : std::uint8_t { created, allocated, shared, dynamic };
-enum class LockType : std::uint8_t { shared, exclusive };
-
-namespace rma {
+namespace smpisim::rma {
 
 struct FreeMemory {
   void operator()(void* memory) const { std::free(memory); }  // NOLINT(*-no-malloc)
@@ -81,7 +75,6 @@ struct Member {
   void* base = nullptr;  // null for phantom memory
   std::size_t bytes = 0;
   int unit = 1;
-  std::uint32_t collectives = 0;
   std::uint32_t inbox_size = 0;
   std::uint32_t outbox_size = 0;
   bool is_fenced = false;          // a fence has opened an epoch
@@ -90,7 +83,7 @@ struct Member {
   bool was_exclusive = false;  // the last lock on it to be released
   detail::IntrusiveList<InboxLink> inbox;
   detail::IntrusiveList<OutboxLink> outbox;  // what waits in any inbox and leaves from here
-  FairLock gate;
+  FairLock inbox_lock;
   FairLock atomics;  // held by a fetching operation on this rank's memory
   FairLock lock;     // the program's
   std::unique_ptr<Epochs> lazy_epochs;
@@ -101,16 +94,13 @@ struct WindowState {
   Member& operator[](int rank) const { return members[static_cast<std::size_t>(rank)]; }
 
   std::unique_ptr<Member[]> members;  // NOLINT(*-avoid-c-arrays): they cannot move
+
   WindowFlavor flavor = WindowFlavor::created;
-  RankSet held_gates;
+  RankSet locked_inboxes;
   /// Held in one shared mode for a lock on all, and in the other for any exclusive locks, so that the first is O(1).
   FairLock whole;
   Storage shared_storage;
   int freed = 0;
-  /// The latest collective call, which all must agree on.
-  std::uint32_t collectives = 0;
-  std::string_view collective;
-  int collective_opener = 0;
 };
 
 /// One rank's place in a window.
@@ -124,5 +114,4 @@ struct Place {
   WindowState* window = nullptr;
 };
 
-}  // namespace rma
-}  // namespace smpisim
+}  // namespace smpisim::rma

@@ -6,18 +6,7 @@
 
 #include "smpisim/shmem/pe_base.hpp"
 
-namespace smpisim {
-
-namespace calls {
-inline constexpr CallType shmem_put{"shmem_put", CallFamily::one_sided};
-inline constexpr CallType shmem_get{"shmem_get", CallFamily::one_sided};
-inline constexpr CallType shmem_get_nbi{"shmem_get_nbi", CallFamily::one_sided};
-inline constexpr CallType shmem_atomic{"shmem_atomic", CallFamily::one_sided};
-inline constexpr CallType shmem_atomic_fetch{"shmem_atomic_fetch", CallFamily::one_sided};
-inline constexpr CallType shmem_compare_swap{"shmem_compare_swap", CallFamily::one_sided};
-}  // namespace calls
-
-namespace shmem {
+namespace smpisim::shmem {
 
 class PeAccess : public PeBase {
  public:
@@ -25,9 +14,9 @@ class PeAccess : public PeBase {
 
   /// Starts the transfer and returns. The data is written when it arrives.
   Task<> put(Buffer symmetric, ConstBuffer source, int pe, Location where = Location::current()) const {
-    const CallInfo info = begin(calls::shmem_put, where, pe, source.bytes());
-    require_fit(info, source, symmetric);
-    return write(info, {{caller(), source}, counterpart(info, symmetric)});
+    const PeCall call = begin(calls::shmem_put, where, pe, source.bytes());
+    require_fit(call, source, symmetric);
+    return write(call, {{endpoint(), source}, counterpart(call, symmetric)});
   }
 
   /// Returns with the data, after one transfer from `pe`.
@@ -43,25 +32,25 @@ class PeAccess : public PeBase {
 
   /// `symmetric = value op symmetric` on `pe`, for one number. It costs what a put costs.
   Task<> atomic(Buffer symmetric, ConstBuffer value, Op op, int pe, Location where = Location::current()) const {
-    const CallInfo info = checked_atomic(calls::shmem_atomic, symmetric, value, op, pe, where);
-    return write(info, {{caller(), value}, counterpart(info, symmetric), op});
+    const PeCall call = checked_atomic(calls::shmem_atomic, symmetric, value, op, pe, where);
+    return write(call, {{endpoint(), value}, counterpart(call, symmetric), op});
   }
 
   /// Also gives what was there before, after a transfer each way. ops::replace swaps.
   Task<> atomic_fetch(Buffer result, Buffer symmetric, ConstBuffer value, Op op, int pe,
                       Location where = Location::current()) const {
-    const CallInfo info = checked_atomic(calls::shmem_atomic_fetch, symmetric, value, op, pe, where);
-    const rma::Update update{{caller(), value}, counterpart(info, symmetric), op, {caller(), result}};
-    return fetch(info, update, [](const rma::Update& step) { step.apply(); });
+    const PeCall call = checked_atomic(calls::shmem_atomic_fetch, symmetric, value, op, pe, where);
+    const rma::Update update{{endpoint(), value}, counterpart(call, symmetric), op, {endpoint(), result}};
+    return fetch(call, update, [](const rma::Update& step) { step.apply(); });
   }
 
   /// Gives what was there before, and writes `value` if that was `expected`.
   Task<> compare_swap(Buffer result, Buffer symmetric, ConstBuffer expected, ConstBuffer value, int pe,
                       Location where = Location::current()) const {
-    const CallInfo info = checked_atomic(calls::shmem_compare_swap, symmetric, value, ops::replace, pe, where);
-    require_alike(info, symmetric, expected);
-    const rma::Update update{{caller(), value}, counterpart(info, symmetric), ops::replace, {caller(), result}};
-    return fetch(info, update, [wanted = rma::Memory{caller(), expected}](const rma::Update& step) {
+    const PeCall call = checked_atomic(calls::shmem_compare_swap, symmetric, value, ops::replace, pe, where);
+    require_alike(call, symmetric, expected);
+    const rma::Update update{{endpoint(), value}, counterpart(call, symmetric), ops::replace, {endpoint(), result}};
+    return fetch(call, update, [wanted = rma::Memory{endpoint(), expected}](const rma::Update& step) {
       rma::compare_and_swap(step.operand, wanted, step.target, step.result);
     });
   }
@@ -72,47 +61,48 @@ class PeAccess : public PeBase {
   }
 
  private:
-  void require_fit(const CallInfo& info, ConstBuffer data, ConstBuffer room) const {
+  void require_fit(const PeCall& call, ConstBuffer data, ConstBuffer room) const {
     if (data.bytes() > room.bytes()) {
-      caller().reject(info, Misuse::truncation, data.bytes(), " bytes do not fit in ", room.bytes());
+      boundary().reject(call, Misuse::truncation, data.bytes(), " bytes do not fit in ", room.bytes());
     }
   }
 
-  void require_alike(const CallInfo& info, ConstBuffer symmetric, ConstBuffer value) const {
+  void require_alike(const PeCall& call, ConstBuffer symmetric, ConstBuffer value) const {
     if (symmetric.count() != 1 || value.count() != 1 || symmetric.type().kind() != value.type().kind() ||
         value.type().is_derived() || value.type().kind() < Kind::int8 || value.type().kind() > Kind::float64) {
-      caller().reject(info, Misuse::type, "it takes single numbers of one type");
+      boundary().reject(call, Misuse::type, "it takes single numbers of one type");
     }
   }
 
-  CallInfo checked_atomic(const CallType& type, ConstBuffer symmetric, ConstBuffer value, Op op, int pe,
-                          Location where) const {
-    const CallInfo info = begin(type, where, pe, value.bytes());
-    require_alike(info, symmetric, value);
+  PeCall checked_atomic(const CallTypeWith<NoDetails>& type, ConstBuffer symmetric, ConstBuffer value, Op op, int pe,
+                        Location where) const {
+    const PeCall call = begin(type, where, pe, value.bytes());
+    require_alike(call, symmetric, value);
     if (!op.is_predefined() || !op.accepts(value.type())) {
-      caller().reject(info, Misuse::op, "the operation ", op.name(), " cannot be applied to this type");
+      boundary().reject(call, Misuse::op, "the operation ", op.name(), " cannot be applied to this type");
     }
-    return info;
+    return call;
   }
 
-  Task<> write(const CallInfo& info, const rma::Update& update) const {
+  Task<> write(const PeCall& call, const rma::Update& update) const {
     state().spin.note_progress();
-    return caller().call(info, send(*this, update, info.peer));
+    return boundary().call(call, send(*this, update, call.peer));
   }
 
-  Task<> read(const CallInfo& info, Buffer destination, ConstBuffer symmetric) const {
-    require_fit(info, symmetric, destination);
+  Task<> read(const PeCall& call, Buffer destination, ConstBuffer symmetric) const {
+    require_fit(call, symmetric, destination);
     Task<> body =
-        bring(*this, {counterpart(info, symmetric), {caller(), destination}}, info.peer, info.is(calls::shmem_get));
-    return info.peer == my_pe() ? look(info, symmetric.data(), std::move(body)) : caller().call(info, std::move(body));
+        bring(*this, {counterpart(call, symmetric), {endpoint(), destination}}, call.peer, call.is(calls::shmem_get));
+    return call.peer == my_pe() ? poll(call, symmetric.data(), std::move(body))
+                                : boundary().call(call, std::move(body));
   }
 
   template <class Step>
-  Task<> fetch(const CallInfo& info, const rma::Update& update, Step step) const {
-    require_alike(info, update.target.buffer, update.result.buffer);
-    if (info.peer != my_pe())
-      return caller().call(info, visit(port(), update, info.peer, step, state(info.peer).changed));
-    return look(info, update.target.buffer.data(), visit_self(state(), update, step));
+  Task<> fetch(const PeCall& call, const rma::Update& update, Step step) const {
+    require_alike(call, update.target.buffer, update.result.buffer);
+    if (call.peer != my_pe())
+      return boundary().call(call, visit(port(), update, call.peer, step, state(call.peer).changed));
+    return poll(call, update.target.buffer.data(), visit_self(state(), update, step));
   }
 
   /// Starts a transfer that `quiet` completes. Those that have arrived are let go first, or they would pile up.
@@ -120,7 +110,7 @@ class PeAccess : public PeBase {
     PeState& own = state();
     while (!own.unfinished.empty() && static_cast<rma::Access&>(own.unfinished.front()).has_arrived()) {
       auto& arrived = static_cast<rma::Access&>(own.unfinished.pop_front());
-      own.owed += caller().receive_overhead(arrived.bytes());
+      own.deferred_overhead += endpoint().receive_overhead(arrived.bytes());
       arrived.retire();
     }
     if (own.unfinished.empty()) own.retained.clear();
@@ -165,8 +155,8 @@ inline Task<> PeAccess::send(PeAccess self, rma::Update update, int pe) {
     co_return;
   }
   const std::size_t bytes = update.operand.buffer.bytes();
-  Waiter waiter{self.caller().engine()};
-  co_await waiter.delay(self.caller().isend_overhead(bytes));
+  Waiter waiter{self.endpoint().engine()};
+  co_await waiter.delay(self.endpoint().isend_overhead(bytes));
   self.start(self.my_pe(), pe, bytes).on_arrival(update, true, &self.state(pe).changed);
   if (update.target.buffer.type().is_derived()) self.state().retained.emplace_back(update.target.buffer.type());
 }
@@ -178,11 +168,10 @@ inline Task<> PeAccess::bring(PeAccess self, rma::Update update, int pe, bool wa
   if (waits) {
     co_await rma::transfer_and_wait(self.port(), pe, self.my_pe(), bytes);
   } else {
-    Waiter waiter{self.caller().engine()};
-    co_await waiter.delay(self.caller().isend_overhead(bytes));
+    Waiter waiter{self.endpoint().engine()};
+    co_await waiter.delay(self.endpoint().isend_overhead(bytes));
     static_cast<void>(self.start(pe, self.my_pe(), bytes));
   }
 }
 
-}  // namespace shmem
-}  // namespace smpisim
+}  // namespace smpisim::shmem

@@ -6,17 +6,7 @@
 
 #include "smpisim/shmem/pe_access.hpp"
 
-namespace smpisim {
-
-namespace calls {
-inline constexpr CallType shmem_wait_until{"shmem_wait_until", CallFamily::one_sided};
-inline constexpr CallType shmem_test{"shmem_test", CallFamily::one_sided};
-inline constexpr CallType shmem_set_lock{"shmem_set_lock", CallFamily::one_sided};
-inline constexpr CallType shmem_test_lock{"shmem_test_lock", CallFamily::one_sided};
-inline constexpr CallType shmem_clear_lock{"shmem_clear_lock", CallFamily::one_sided};
-}  // namespace calls
-
-namespace shmem {
+namespace smpisim::shmem {
 
 enum class Comparison : std::uint8_t { equal, not_equal, greater, greater_equal, less, less_equal };
 
@@ -55,13 +45,13 @@ class PeWaiting : public PeAccess {
 
   /// Returns in the instant in which the write arrives that makes the condition hold.
   Task<> wait_until(const Condition& condition, Location where = Location::current()) const {
-    const CallInfo info = watching(calls::shmem_wait_until, condition, where);
-    return caller().call(info, until(caller(), state(), condition));
+    const PeCall call = watching(calls::shmem_wait_until, condition, where);
+    return boundary().call(call, until(endpoint(), state(), condition));
   }
 
   Task<bool> test(const Condition& condition, Location where = Location::current()) const {
-    const CallInfo info = watching(calls::shmem_test, condition, where);
-    return look(info, condition.variable().data(), evaluate(caller(), condition));
+    const PeCall call = watching(calls::shmem_test, condition, where);
+    return poll(call, condition.variable().data(), evaluate(endpoint(), condition));
   }
 
   // A lock is named by a symmetric variable, whose value is left alone. It lives on PE 0, and is granted in the order
@@ -69,43 +59,43 @@ class PeWaiting : public PeAccess {
 
   /// A message to PE 0, the wait for the lock, and a message back.
   Task<> set_lock(const long& lock, Location where = Location::current()) const {
-    const CallInfo info = begin(calls::shmem_set_lock, where, home, sizeof lock);
-    const void* name = name_of(info, lock);
-    if (holds(name)) caller().reject(info, Misuse::rma_sync, "this PE already holds the lock");
-    return caller().call(info, acquire<void>(port(), job(), name));
+    const PeCall call = begin(calls::shmem_set_lock, where, home, sizeof lock);
+    const void* name = name_of(call, lock);
+    if (holds(name)) boundary().reject(call, Misuse::rma_sync, "this PE already holds the lock");
+    return boundary().call(call, acquire<void>(port(), shared(), name));
   }
 
   /// Gives whether it got the lock, without waiting for it.
   Task<bool> test_lock(const long& lock, Location where = Location::current()) const {
-    const CallInfo info = begin(calls::shmem_test_lock, where, home, sizeof lock);
-    return look(info, &lock, acquire<bool>(port(), job(), name_of(info, lock)));
+    const PeCall call = begin(calls::shmem_test_lock, where, home, sizeof lock);
+    return poll(call, &lock, acquire<bool>(port(), shared(), name_of(call, lock)));
   }
 
   /// A quiet, then a message to PE 0.
   Task<> clear_lock(const long& lock, Location where = Location::current()) const {
-    const CallInfo info = begin(calls::shmem_clear_lock, where, home, sizeof lock);
-    const void* name = name_of(info, lock);
-    if (!holds(name)) caller().reject(info, Misuse::rma_sync, "this PE does not hold the lock");
+    const PeCall call = begin(calls::shmem_clear_lock, where, home, sizeof lock);
+    const void* name = name_of(call, lock);
+    if (!holds(name)) boundary().reject(call, Misuse::rma_sync, "this PE does not hold the lock");
     state().spin.note_progress();
-    return caller().call(info, release(port(), job(), state(), name));
+    return boundary().call(call, release(port(), shared(), state(), name));
   }
 
  private:
   static constexpr int home = 0;
 
-  CallInfo watching(const CallType& type, const Condition& condition, Location where) const {
-    const CallInfo info = begin(type, where, my_pe());
-    static_cast<void>(counterpart(info, condition.variable()));  // nobody could write to any other
-    return info;
+  PeCall watching(const CallTypeWith<NoDetails>& type, const Condition& condition, Location where) const {
+    const PeCall call = begin(type, where, my_pe());
+    static_cast<void>(counterpart(call, condition.variable()));  // nobody could write to any other
+    return call;
   }
 
-  [[nodiscard]] const void* name_of(const CallInfo& info, const long& lock) const {
-    return counterpart(info, lock).buffer.data();
+  [[nodiscard]] const void* name_of(const PeCall& call, const long& lock) const {
+    return counterpart(call, lock).buffer.data();
   }
 
   [[nodiscard]] bool holds(const void* name) const {
-    const auto found = job().locks.find(name);
-    return found != job().locks.end() && found->second.holder == my_pe();
+    const auto found = shared().locks.find(name);
+    return found != shared().locks.end() && found->second.holder == my_pe();
   }
 
   static Task<> until(Endpoint& self, PeState& own, Condition condition) {
@@ -122,25 +112,24 @@ class PeWaiting : public PeAccess {
 
   /// Waits for the lock if `Result` is void.
   template <class Result>
-  static Task<Result> acquire(Port port, Job& job, const void* name) {
+  static Task<Result> acquire(Port port, SharedState& shared, const void* name) {
     co_await tell(port, port.rank, home);
-    Lock& lock = job.locks[name];
-    const bool was_free = lock.turns.try_acquire();
-    if (!was_free && std::is_void_v<Result>) co_await lock.turns.wait(port.self->engine());
+    Lock& lock = shared.locks[name];
+    const bool was_free = lock.queue.try_acquire();
+    if (!was_free && std::is_void_v<Result>) co_await lock.queue.wait(port.self->engine());
     if (was_free || std::is_void_v<Result>) lock.holder = port.rank;
     co_await tell(port, home, port.rank);
     co_return static_cast<Result>(was_free);
   }
 
-  static Task<> release(Port port, Job& job, PeState& own, const void* name) {
+  static Task<> release(Port port, SharedState& shared, PeState& own, const void* name) {
     co_await finish(port, own);
     co_await tell(port, port.rank, home);
-    Lock& lock = job.locks[name];
+    Lock& lock = shared.locks[name];
     lock.holder = -1;
-    lock.turns.release();
-    if (!lock.turns.is_held()) job.locks.erase(name);
+    lock.queue.release();
+    if (!lock.queue.is_held()) shared.locks.erase(name);
   }
 };
 
-}  // namespace shmem
-}  // namespace smpisim
+}  // namespace smpisim::shmem

@@ -8,17 +8,12 @@
 #include <span>
 #include <vector>
 
+#include "smpisim/coll/barrier.hpp"
+#include "smpisim/coll/collective_check.hpp"
+#include "smpisim/mpi/comm/shared_creation.hpp"
 #include "smpisim/shmem/pe_waiting.hpp"
 
-namespace smpisim {
-
-namespace calls {
-inline constexpr CallType shmem_malloc{"shmem_malloc", CallFamily::one_sided};
-inline constexpr CallType shmem_free{"shmem_free", CallFamily::one_sided};
-inline constexpr CallType shmem_barrier{"shmem_barrier", CallFamily::one_sided};
-}  // namespace calls
-
-namespace shmem {
+namespace smpisim::shmem {
 
 /// The PEs `first`, `first + stride` and so on. The default stands for all.
 struct ActiveSet {
@@ -35,11 +30,11 @@ class Pe : public PeWaiting {
 
   /// Collective, and ends with a barrier. Gives zeros; null for no bytes, or if there is no room.
   Task<void*> malloc(std::size_t bytes, std::size_t alignment = 1, Location where = Location::current()) const {
-    const CallInfo info = begin(calls::shmem_malloc, where, CallInfo::unused, bytes);
+    const PeCall call = begin(calls::shmem_malloc, where, CallSummary::unused, bytes);
     if (!std::has_single_bit(alignment)) {
-      caller().reject(info, Misuse::argument, "an alignment of ", alignment, " is not a power of two");
+      boundary().reject(call, Misuse::argument, "an alignment of ", alignment, " is not a power of two");
     }
-    return caller().call(info, obtain(port(), job(), join_collective(port(), info, {bytes}), bytes, alignment));
+    return boundary().call(call, obtain(port(), shared(), join_collective(port(), call, {bytes}), bytes, alignment));
   }
 
   /// Throws where `malloc` gives null for want of room.
@@ -51,9 +46,9 @@ class Pe : public PeWaiting {
 
   /// Collective, and begins with a barrier.
   Task<> free(const void* allocation, Location where = Location::current()) const {
-    const CallInfo info = begin(calls::shmem_free, where);
-    const SymmetricHeap::Block* block = allocation != nullptr ? &block_at(info, allocation) : nullptr;
-    return caller().call(info, give_back(port(), job(), join_collective(port(), info), block));
+    const PeCall call = begin(calls::shmem_free, where);
+    const SymmetricHeap::Block* block = allocation != nullptr ? &block_at(call, allocation) : nullptr;
+    return boundary().call(call, give_back(port(), shared(), join_collective(port(), call), block));
   }
 
   /// The bytes that `malloc` was asked for.
@@ -64,8 +59,8 @@ class Pe : public PeWaiting {
   /// A quiet, then a barrier.
   Task<> barrier(ActiveSet set = {}, Location where = Location::current()) const {
     const Comm members = team(set);
-    const CallInfo info{&calls::shmem_barrier, where, &members.context()};
-    return caller().call(info, finish_and_meet(port(), job(), join_collective(members.port(), info)));
+    const Call call{calls::shmem_barrier, where, &members.context()};
+    return boundary().call(call, finish_and_meet(port(), shared(), join_collective(detail::port_of(members), call)));
   }
 
   // The following are MPI's collectives on `team(set)`, and use the configured algorithms.
@@ -74,8 +69,7 @@ class Pe : public PeWaiting {
   Task<> broadcast(Buffer destination, ConstBuffer source, int root, ActiveSet set = {},
                    Location where = Location::current()) const {
     const Comm members = team(set);
-    return members.bcast(members.rank() == root ? source.with_data(const_cast<void*>(source.data())) : destination,
-                         root, where);
+    return members.bcast(members.rank() == root ? detail::writable(source) : destination, root, where);
   }
 
   /// The two buffers may be the same.
@@ -94,19 +88,20 @@ class Pe : public PeWaiting {
   /// The communicator of a set that this PE is in, for any other collective: an allgather is OpenSHMEM's fcollect, and
   /// a barrier its sync.
   [[nodiscard]] Comm team(ActiveSet set = {}) const {
-    if (set.size == ActiveSet::all || (set.size == n_pes() && set.first == 0 && set.stride == 1)) return Comm{port()};
+    if (set.size == ActiveSet::all || (set.size == n_pes() && set.first == 0 && set.stride == 1))
+      return detail::comm_at(port());
     const std::int64_t last = set.first + (set.size - std::int64_t{1}) * set.stride;
     const int offset = my_pe() - set.first;
     if (set.first < 0 || set.stride < 1 || last >= n_pes() || offset < 0 || my_pe() > last ||
         offset % set.stride != 0) {
-      throw_usage_error(Misuse::group, caller().name(), ": the active set of ", set.size, " PEs from ", set.first,
+      throw_usage_error(endpoint().name(), Misuse::group, "the active set of ", set.size, " PEs from ", set.first,
                         " in steps of ", set.stride, " does not hold this PE, or goes beyond the ", n_pes(), " PEs");
     }
-    Context*& context = job().active_sets[{set.first, set.size > 1 ? set.stride : 1, set.size}];
+    Context*& context = shared().active_sets[{set.first, set.size > 1 ? set.stride : 1, set.size}];
     if (context == nullptr) {
-      context = &caller().post_office().add_context(job().context.group.slice(set.first, set.size, set.stride));
+      context = &endpoint().message_layer().add_context(shared().context.group.slice(set.first, set.size, set.stride));
     }
-    return Comm{Port::of(caller(), *context, offset / set.stride)};
+    return detail::comm_at(Port::of(endpoint(), *context, offset / set.stride));
   }
 
  private:
@@ -116,35 +111,35 @@ class Pe : public PeWaiting {
     bool is_freed = false;
   };
 
-  const SymmetricHeap::Block& block_at(const CallInfo& info, const void* allocation) const {
+  const SymmetricHeap::Block& block_at(const PeCall& call, const void* allocation) const {
     const auto address = reinterpret_cast<std::uintptr_t>(allocation);
-    const SymmetricHeap::Block* block = job().heap.find(address);
+    const SymmetricHeap::Block* block = shared().heap.find(address);
     if (block == nullptr || block->piece(my_pe()) != address) {
-      caller().reject(info, Misuse::argument, "the address is not that of a symmetric allocation");
+      boundary().reject(call, Misuse::argument, "the address is not that of a symmetric allocation");
     }
     return *block;
   }
 
-  static Task<> finish_and_meet(Port port, Job& job, Team team) {
-    co_await finish(port, job.pes[static_cast<std::size_t>(port.rank)]);
+  static Task<> finish_and_meet(Port port, SharedState& shared, Team team) {
+    co_await finish(port, shared.pes[static_cast<std::size_t>(port.rank)]);
     co_await coll::barrier(team);
   }
 
-  static Task<void*> obtain(Port port, Job& job, Team team, std::size_t bytes, std::size_t alignment) {
-    const auto agreed = detail::meet<Agreed>(port);
+  static Task<void*> obtain(Port port, SharedState& shared, Team team, std::size_t bytes, std::size_t alignment) {
+    const auto agreed = detail::shared_state<Agreed>(port);
     if (!std::exchange(agreed->is_known, true) && bytes > 0)
-      agreed->block = job.heap.allocate(team.size(), bytes, alignment);
+      agreed->block = shared.heap.allocate(team.size(), bytes, alignment);
     void* piece = agreed->block != nullptr ? detail::to_pointer(agreed->block->piece(port.rank)) : nullptr;
-    co_await finish_and_meet(port, job, team);
+    co_await finish_and_meet(port, shared, team);
     co_return piece;
   }
 
-  static Task<> give_back(Port port, Job& job, Team team, const SymmetricHeap::Block* block) {
-    const auto agreed = detail::meet<Agreed>(port);
+  static Task<> give_back(Port port, SharedState& shared, Team team, const SymmetricHeap::Block* block) {
+    const auto agreed = detail::shared_state<Agreed>(port);
     if (!std::exchange(agreed->is_known, true)) agreed->block = block;
-    if (agreed->block != block) detail::reject_creation(port, Misuse::argument, "the PEs free different allocations");
-    co_await finish_and_meet(port, job, team);
-    if (!std::exchange(agreed->is_freed, true) && block != nullptr) job.heap.free(*block);
+    if (agreed->block != block) port.self->reject(Misuse::argument, "the PEs free different allocations");
+    co_await finish_and_meet(port, shared, team);
+    if (!std::exchange(agreed->is_freed, true) && block != nullptr) shared.heap.free(*block);
   }
 
   template <class T>
@@ -169,5 +164,4 @@ class Pe : public PeWaiting {
   }
 };
 
-}  // namespace shmem
-}  // namespace smpisim
+}  // namespace smpisim::shmem

@@ -3,11 +3,12 @@
 
 #include <cmath>
 #include <cstddef>
-#include <utility>
 #include <vector>
 
-#include "smpisim/study/measurement_checks.hpp"
-#include "smpisim/study/model_fitter.hpp"
+#include "smpisim/base/linkage.hpp"
+#include "smpisim/study/fitted_platform.hpp"
+#include "smpisim/study/measurements.hpp"
+#include "smpisim/study/scenario.hpp"
 
 namespace smpisim {
 
@@ -39,19 +40,10 @@ struct Calibration {
 };
 
 /// Throws InputError, with the reason, for measurements that are incomplete or too noisy to fit.
-inline Calibration calibrate(const Measurements& measurements, const Simulator& simulator) {
-  const double spread = check_measurements(measurements);
-  ExperimentBench bench{simulator};
-  Calibration result{.platform = detail::ModelFitter{measurements, bench}.fit(), .spread = spread};
-  const Scenario scenario = result.platform.scenario();
-  for (const Experiment experiment : repeated_experiments) {
-    FittedCurve curve{experiment};
-    for (const auto& [bytes, sample] : measurements.curve(experiment)) {
-      if (sample.median > 0) curve.points.push_back({bytes, sample.median, bench.time(scenario, experiment, bytes)});
-    }
-    if (!curve.points.empty()) result.curves.push_back(std::move(curve));
-  }
-  return result;
-}
+SMPISIM_INLINE Calibration calibrate(const Measurements& measurements, const Simulator& simulator);
 
 }  // namespace smpisim
+
+#ifndef SMPISIM_PRECOMPILED
+#include "smpisim/study/calibration.ipp"
+#endif

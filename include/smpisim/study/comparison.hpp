@@ -14,7 +14,8 @@
 #include <vector>
 
 #include "smpisim/base/error.hpp"
-#include "smpisim/mpi/observer.hpp"
+#include "smpisim/call/observer.hpp"
+#include "smpisim/coll/algorithms.hpp"
 #include "smpisim/study/parallel.hpp"
 #include "smpisim/study/scenario.hpp"
 
@@ -110,8 +111,9 @@ class Comparison {
 
  private:
   struct CollectivesCalled final : Observer {
+    [[nodiscard]] Interests interests() const override { return {.messages = false}; }
     void on_call_begin(const Rank& /*rank*/, const CallInfo& call) override {
-      if (call.type->family == CallFamily::collective) types.insert(call.type);
+      if (call.type->family() == CallFamily::collective) types.insert(call.type);
     }
     std::set<const CallType*> types;
   };
@@ -120,9 +122,8 @@ class Comparison {
     const auto& chosen = scenario_.config.algorithms;
     const bool serves_all = chosen.contains("coll-nonblocking") && chosen.at("coll-nonblocking") == "selected";
     return std::ranges::any_of(calls_.types, [&](const CallType* type) {
-      std::string_view name = type->name;
-      if (name.ends_with("_block")) name = name.substr(0, name.rfind('_'));
-      return name == operation || (serves_all && name == 'i' + operation);
+      return algorithm_key(type->kind.as<call_kinds::Collective>()) == operation &&
+             (serves_all || !type->is_immediate());
     });
   }
 

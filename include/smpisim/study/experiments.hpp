@@ -1,4 +1,4 @@
-// Simulates the repeated experiments of the measuring program, tools/calibrate/measure.c; the two must stay alike.
+// Simulates the repeated experiments of the measuring program, cli/calibrate/measure.c; the two must stay alike.
 #pragma once
 
 #include <algorithm>

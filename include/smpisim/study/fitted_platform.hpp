@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "smpisim/mpi/options.hpp"
+#include "smpisim/config/options.hpp"
 #include "smpisim/platform/flat.hpp"
-#include "smpisim/study/markup.hpp"
+#include "smpisim/report/markup.hpp"
 #include "smpisim/study/scenario.hpp"
 
 namespace smpisim {

@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "smpisim/mpi/config.hpp"
+#include "smpisim/config/config.hpp"
 #include "smpisim/mpi/report.hpp"
 #include "smpisim/platform/platform.hpp"
 

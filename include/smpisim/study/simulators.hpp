@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "smpisim/coll/catalog.hpp"
+#include "smpisim/mpi/adjustments.hpp"
 #include "smpisim/mpi/simulation.hpp"
 #include "smpisim/replay/replay.hpp"
 #include "smpisim/study/scenario.hpp"
@@ -15,6 +16,7 @@ namespace smpisim {
 inline std::unique_ptr<SimulationBase> make_simulation(const Scenario& scenario) {
   auto simulation = std::make_unique<Simulation<>>(scenario.platform, scenario.config);
   select_algorithms(simulation->algorithms(), simulation->config().algorithms);
+  apply_adjustment_file(simulation->world());
   return simulation;
 }
 

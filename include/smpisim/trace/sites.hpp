@@ -60,16 +60,12 @@ class SiteTable {
   std::vector<SiteId> index_ = std::vector<SiteId>(2 * most_sites);  // an id plus one, at most half full
 };
 
-/// The name of a line's file: the whole path if the configuration asks for it, and otherwise its last part.
-inline std::string_view file_name(const World& world, Location line) {
-  const std::string_view path = line.file();
-  return world.config().absolute_paths ? path : path.substr(path.rfind('/') + 1);
-}
-
 /// "halo.c:42", or nothing if the line is not known.
 inline std::string line_text(const World& world, Location where) {
   const Location line = world.resolve(where);
-  return line.has_line() ? std::string{file_name(world, line)} + ':' + std::to_string(line.line()) : "";
+  return line.has_line()
+             ? std::string{line.file_name(world.config().absolute_paths)} + ':' + std::to_string(line.line())
+             : "";
 }
 
 }  // namespace smpisim::detail

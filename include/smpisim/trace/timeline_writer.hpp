@@ -6,20 +6,18 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <exception>
-#include <optional>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "smpisim/base/text_file.hpp"
+#include "smpisim/base/slots.hpp"
+#include "smpisim/call/observer.hpp"
+#include "smpisim/io/comment.hpp"
+#include "smpisim/io/output_file.hpp"
 #include "smpisim/mpi/rank.hpp"
-#include "smpisim/trace/output_file.hpp"
 #include "smpisim/trace/sites.hpp"
-#include "smpisim/trace/slots.hpp"
 #include "smpisim/trace/trace_text.hpp"
-#include "smpisim/trace/utilisation.hpp"
 
 namespace smpisim::detail {
 
@@ -30,7 +28,6 @@ struct Arrow {
   RankId from = 0;
   RankId to = 0;
   int tag = 0;  ///< negative inside a collective
-  bool ends_on_arrival = false;
 };
 
 /// What is the same in each event that opens one state: the text before its size, and the text after.
@@ -41,22 +38,18 @@ struct StateText {
 
 class TimelineWriter : public Observer {
  public:
+  [[nodiscard]] Interests interests() const final { return {.routes = false, .utilisation = options_.utilisation}; }
+
   void on_run_begin(World& world) final {
     world_ = &world;
-    depths_.assign(world.endpoint_count(), 0);
+    depths_.assign(world.rank_count(), 0);
     write_opening();
-    if (!options_.utilisation) return;
-    utilisation_.emplace(world);
-    world.at_each_instant([this] {
-      utilisation_->report([this](LinkId link, double used) { write_link_use(link, used); },
-                           [this](HostId host, double used) { write_host_use(host, used); });
-    });
   }
 
   /// Whatever is under way ends now, so that a run that failed leaves a valid trace too.
   void on_run_end(World& /*world*/, bool /*completed*/) final {
     if (world_ == nullptr) return;
-    if (utilisation_) utilisation_->detach();
+
     for (Arrow& arrow : arrows_.all()) end_arrow(arrow);
     for (RankId rank = 0; rank < depths_.size(); ++rank) {
       while (depths_[rank] > 0) pop(rank);
@@ -83,40 +76,28 @@ class TimelineWriter : public Observer {
     for (std::size_t event = 0; event < totals.size(); ++event) write_counter(rank.id(), event, totals[event]);
   }
 
-  /// Each message takes a slot, drawn or not, so that all the writers of a run agree on the serial.
   void on_send_posted(Transfer& transfer) final {
-    Arrow& arrow = arrows_[transfer.receive().serial = arrows_.add()];
-    const bool is_in_collective = transfer.envelope.is_internal() && !transfer.is_one_sided();
+    const bool is_in_collective = transfer.envelope.is_internal() && !transfer.is_one_sided;
     if (is_in_collective && !options_.internals) return;
-    arrow = {
-        .number = ++arrows_drawn_,
-        .bytes = transfer.bytes,
-        .from = transfer.send().owner->id(),
-        .to = transfer.destination->id(),
-        .tag = is_in_collective ? std::min(transfer.envelope.tag, -1 - transfer.envelope.tag) : transfer.envelope.tag,
-        .ends_on_arrival = transfer.is_one_sided()};
-    write_arrow_start(arrow);
+    write_arrow_start(arrows_[transfer.slot] = {.number = ++arrows_drawn_,
+                                                .bytes = transfer.bytes,
+                                                .from = transfer.sender->id(),
+                                                .to = transfer.destination->id(),
+                                                .tag = is_in_collective
+                                                           ? std::min(transfer.envelope.tag, -1 - transfer.envelope.tag)
+                                                           : transfer.envelope.tag});
   }
 
+  // An arrow ends where its receive is completed. Where nobody completes one, it ends with the message.
+
+  void on_release(const RequestInfo& request) final {
+    if (request.kind == RequestInfo::Kind::receive && request.is_done && request.transfer != nullptr)
+      end_arrow(arrows_[request.transfer->slot]);
+  }
   void on_transfer_end(Transfer& transfer) final {
-    Arrow& arrow = arrows_[transfer.receive().serial];
-    const bool is_last_event = transfer.holders == 1 && (transfer.is_matched || transfer.is_cancelled);
-    if (arrow.ends_on_arrival || is_last_event) end_arrow(arrow);
-    if (is_last_event) arrows_.free(transfer.receive().serial);
+    if (transfer.is_one_sided) end_arrow(arrows_[transfer.slot]);
   }
-
-  void on_release(Pending& side) final {
-    if (side.kind == Pending::Kind::background) return;
-    const Transfer& transfer = Transfer::of(side);
-    const std::uint32_t slot = transfer.receive().serial;
-    if (slot == 0) return;
-    try {
-      if (transfer.holders == 1 || (side.kind == Pending::Kind::receive && side.done)) end_arrow(arrows_[slot]);
-    } catch (const OutputError&) {
-      world_->fail(std::current_exception());  // a destructor may be releasing the request
-    }
-    if (transfer.holders == 1) arrows_.free(slot);
-  }
+  void on_message_end(Transfer& transfer) final { end_arrow(arrows_[transfer.slot]); }
 
  protected:
   static constexpr std::size_t default_decimals = 9;
@@ -133,8 +114,6 @@ class TimelineWriter : public Observer {
   virtual void write_arrow_start(const Arrow& arrow) = 0;
   virtual void write_arrow_end(const Arrow& arrow) = 0;
   virtual void write_counter(RankId rank, std::size_t event, std::int64_t total) = 0;
-  virtual void write_link_use(LinkId link, double bytes_per_second) = 0;
-  virtual void write_host_use(HostId host, double flops_per_second) = 0;
 
   template <class... Pieces>
   void put(const Pieces&... pieces) {
@@ -149,18 +128,13 @@ class TimelineWriter : public Observer {
 
  private:
   static TracingConfig with_comment_file(TracingConfig options) {
-    if (options.comment_file.empty()) return options;
-    const std::string text = read_text_file(options.comment_file);
-    if (!options.comment.empty()) options.comment += '\n';
-    options.comment += plain_text(text, options.comment_file);
+    options.comment = comment_of(options);
     return options;
   }
 
   /// Computing is shown when it happens, which may be between calls.
   [[nodiscard]] bool is_shown(const CallInfo& call) const {
-    if (call.type->family != CallFamily::local) return true;
-    if (call.is(calls::sleep)) return options_.sleeping;
-    return call.is(calls::init) || call.is(calls::finalize) || call.is(calls::migrate);
+    return call.is(calls::sleep) ? options_.sleeping : !call.type->has(call_traits::hidden);
   }
 
   void push(RankId rank, const CallType& type, Location where, std::size_t bytes) {
@@ -189,9 +163,8 @@ class TimelineWriter : public Observer {
   std::vector<std::uint16_t> depths_;
   SiteTable sites_;
   std::vector<StateText> states_;
-  Slots<Arrow> arrows_;
+  BySlot<Arrow> arrows_;
   std::uint64_t arrows_drawn_ = 0;
-  std::optional<Utilisation> utilisation_;
 };
 
 }  // namespace smpisim::detail

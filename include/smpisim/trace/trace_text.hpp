@@ -8,7 +8,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "smpisim/trace/output_file.hpp"
+#include "smpisim/io/output_file.hpp"
 
 namespace smpisim::detail {
 

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -15,12 +14,10 @@
 #include "smpisim/base/error.hpp"
 #include "smpisim/platform/builder.hpp"
 #include "smpisim/xml/element.hpp"
+#include "smpisim/xml/file_reader.hpp"
 #include "smpisim/xml/load_profile.hpp"
 
 namespace smpisim {
-
-/// Gives the contents of a file that a platform names, or throws InputError.
-using FileReader = std::function<std::string(const std::string& path)>;
 
 namespace detail {
 

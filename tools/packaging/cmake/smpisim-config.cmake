@@ -19,6 +19,14 @@ function(_smpisim_define_targets)
   target_link_libraries(smpisim::study INTERFACE pugixml)
   target_link_libraries(smpisim::fiber INTERFACE boost_context)
   target_link_libraries(smpisim::papi INTERFACE papi)
+
+  # Only an installation has the archive.
+  if(EXISTS "${headers}/../lib/libsmpisim.a")
+    add_library(smpisim::precompiled STATIC IMPORTED GLOBAL)
+    set_target_properties(smpisim::precompiled PROPERTIES IMPORTED_LOCATION "${headers}/../lib/libsmpisim.a")
+    target_link_libraries(smpisim::precompiled INTERFACE smpisim::smpisim)
+    target_compile_definitions(smpisim::precompiled INTERFACE SMPISIM_PRECOMPILED)
+  endif()
 endfunction()
 
 _smpisim_define_targets()
