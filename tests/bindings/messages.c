@@ -14,6 +14,24 @@ int MPI_Send(const void* buf, int count, MPI_Datatype datatype, int dest, int ta
 
 static void send_tag(int tag, int count) { OK(MPI_Send((int[]){tag, tag}, count, MPI_INT, other, tag, WORLD)); }
 
+static void isendrecv_outlives_its_datatypes(void) {
+  enum { COUNT = 100000 }; /* too large to be copied as it is sent */
+  static int out[2 * COUNT], in[3 * COUNT];
+  MPI_Datatype send_type, receive_type;
+  MPI_Request request;
+  MPI_Status status;
+  out[2 * (COUNT - 1)] = 10 + world_rank();
+  OK(MPI_Type_vector(COUNT, 1, 2, MPI_INT, &send_type));
+  OK(MPI_Type_vector(COUNT, 1, 3, MPI_INT, &receive_type));
+  OK(MPI_Type_commit(&send_type));
+  OK(MPI_Type_commit(&receive_type));
+  OK(MPI_Isendrecv(out, 1, send_type, other, 3, in, 1, receive_type, other, MPI_ANY_TAG, WORLD, &request));
+  OK(MPI_Type_free(&send_type));
+  OK(MPI_Type_free(&receive_type));
+  OK(MPI_Wait(&request, &status));
+  EXPECT(in[3 * (COUNT - 1)] == 10 + other && status.MPI_TAG == 3 && count_in(&status, MPI_INT) == COUNT);
+}
+
 static void a_wrapper_sees_only_the_calls_of_the_program(void) {
   int value = world_rank();
   MPI_Status status = {.MPI_ERROR = 77};
@@ -212,6 +230,7 @@ int main(void) {
   begin(2);
   other = 1 - world_rank();
   a_wrapper_sees_only_the_calls_of_the_program();
+  isendrecv_outlives_its_datatypes();
   bad_arguments_start_nothing();
   truncation_is_reported_where_it_happened();
   every_way_of_completing_finds_each_request_once();

@@ -159,6 +159,29 @@ TEST_CASE("sendrecv shifts data around a ring, and is free with itself and with 
   CHECK(report.messages == 4);
 }
 
+TEST_CASE("isendrecv overlaps both halves with computation, and completes with the receive's status") {
+  const Report report = run(3, [](Rank& self) -> Task<> {
+    const Comm world = self.world();
+    const int me = world.rank();
+    int value = -1;
+    Request pair = co_await world.isendrecv(me, (me + 1) % 3, 7, value, any_source, any_tag);
+    co_await self.sleep(0.5);
+    CHECK(self.now() == 0.5);
+    const Status status = co_await self.wait(pair);
+    CHECK(self.now() == Approx(1.004));
+    CHECK(value == (me + 2) % 3);
+    CHECK(status.source == value);
+    CHECK(status.tag == 7);
+    CHECK(status.bytes == sizeof value);
+
+    pair = co_await world.isendrecv(me, proc_null, 0, value, proc_null, 0);
+    const Status none = co_await self.wait(pair);
+    CHECK(none.source == proc_null);
+    CHECK(self.now() == Approx(1.004));
+  });
+  CHECK(report.messages == 3);
+}
+
 TEST_CASE("a persistent request sends what its buffer holds at each start, at the blocking form's cost") {
   Config config = round_config();
   config.protocol.send_overhead = SegmentTable{10.0};

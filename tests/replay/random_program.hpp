@@ -123,6 +123,9 @@ class RandomRank {
     co_await comm_.sendrecv(data, to_, tag, data, from_, own(2) == 0 ? tag : any_tag);
     co_await comm_.sendrecv_replace(data, rank + 1 < comm_.size() ? rank + 1 : proc_null, tag,
                                     rank > 0 ? rank - 1 : proc_null, tag);
+    Request pair = co_await comm_.isendrecv(data, to_, tag, data, from_, tag);
+    co_await dawdle();
+    co_await self_.wait(pair);
     if ((rank ^ 1) >= comm_.size()) co_return;
     const int mode = rank % 2 == 0 ? own(3) : 3;
     if (mode == 0) co_await comm_.send(data, rank + 1, tag_);

@@ -79,6 +79,9 @@ class BasicComm {
   }
   Task<Status> sendrecv_replace(Buffer data, int destination, int send_tag, int source, int receive_tag,
                                 Location where = Location::current()) const;
+  /// One request for both halves. Its status is that of the receive.
+  Task<Request> isendrecv(Outgoing out, int destination, int send_tag, Borrowed<Buffer> in, int source, int receive_tag,
+                          Location where = Location::current()) const;
 
   /// Polls until a matching message has been posted.
   Task<Status> probe(int source, int tag = 0, Location where = Location::current()) const;

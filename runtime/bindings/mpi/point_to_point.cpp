@@ -13,6 +13,12 @@ template <SendMode mode>
   return data;
 }
 
+struct SendType : RequestResources {
+  explicit SendType(MPI_Datatype datatype) : held{datatype} {}
+
+  Hold held;
+};
+
 struct MessageObject : Object {
   using CHandle = MPI_Message;
   static constexpr HandleKind kind = HandleKind::message;
@@ -119,6 +125,17 @@ SMPISIM_DEFINE(MPI_Sendrecv_replace)(void* buf, int count, MPI_Datatype datatype
                                      int recvtag, MPI_Comm comm, MPI_Status* status) {
   return call(comm, [&](Location here) {
     receive(status, comm_of(comm).sendrecv_replace(buffer(buf, count, datatype), dest, sendtag, source, recvtag, here));
+  });
+}
+
+SMPISIM_DEFINE(MPI_Isendrecv)(const void* sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag,
+                              void* recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag,
+                              MPI_Comm comm, MPI_Request* request) {
+  return call(comm, [&](Location here) {
+    issue(request, comm, recvtype,
+          comm_of(comm).isendrecv(buffer(sendbuf, sendcount, sendtype, send_names), dest, sendtag,
+                                  buffer(recvbuf, recvcount, recvtype, receive_names), source, recvtag, here));
+    entry_of(*request).resources = std::make_unique<SendType>(sendtype);
   });
 }
 

@@ -99,6 +99,13 @@ Task<Status> BasicComm<V>::sendrecv_replace(Buffer data, int destination, int se
 }
 
 template <class V>
+Task<Request> BasicComm<V>::isendrecv(Outgoing out, int destination, int send_tag, Borrowed<Buffer> in, int source,
+                                      int receive_tag, Location where) const {
+  return detail::sendrecv<Request>(port(), calls::isendrecv, {out, destination, send_tag, in, source, receive_tag},
+                                   where);
+}
+
+template <class V>
 Task<Status> BasicComm<V>::probe(int source, int tag, Location where) const {
   const auto call = detail::checked_receive(port(), calls::probe, 0, source, tag, where);
   return port_.boundary().call(call, detail::probe<Status>(port_, source, tag));

@@ -36,6 +36,9 @@ SMPISIM_CALL(MPI_Sendrecv,
               int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status* status));
 SMPISIM_CALL(MPI_Sendrecv_replace, (void* buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source,
                                     int recvtag, MPI_Comm comm, MPI_Status* status));
+SMPISIM_CALL(MPI_Isendrecv,
+             (const void* sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void* recvbuf,
+              int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Request* request));
 SMPISIM_CALL(MPI_Probe, (int source, int tag, MPI_Comm comm, MPI_Status* status));
 SMPISIM_CALL(MPI_Iprobe, (int source, int tag, MPI_Comm comm, int* flag, MPI_Status* status));
 SMPISIM_CALL(MPI_Mprobe, (int source, int tag, MPI_Comm comm, MPI_Message* message, MPI_Status* status));
