@@ -19,10 +19,8 @@
 namespace smpisim::cli {
 namespace {
 
-using detail::count_of;
-
 std::string host_text(const Host& host) {
-  return fmt::format("{} of {}{}{}", count_of(static_cast<std::size_t>(host.cores()), "core"),
+  return fmt::format("{} of {}{}{}", count_text(static_cast<std::size_t>(host.cores()), "core"),
                      rate_text(host.speed(), "flop/s"),
                      host.pstate_count() > 1 ? fmt::format(", {} pstates", host.pstate_count()) : "",
                      host.speed_profile() != nullptr ? ", with a profile" : "");
@@ -56,7 +54,7 @@ std::string census(std::string_view heading, std::uint32_t count, Key key_of, Fi
                         kind.count > 1 ? ", ..." : "");
     count -= kind.count;
   }
-  if (count > 0) text += fmt::format("{:>10}  of {}\n", count, count_of(kinds.size() - most_rows, "other kind"));
+  if (count > 0) text += fmt::format("{:>10}  of {}\n", count, count_text(kinds.size() - most_rows, "other kind"));
   return text;
 }
 
@@ -180,8 +178,8 @@ std::string summary(const Setup& setup) {
     std::vector<HostId> hosts = setup.placement;
     std::ranges::sort(hosts);
     const auto distinct = static_cast<std::size_t>(std::unique(hosts.begin(), hosts.end()) - hosts.begin());
-    text += fmt::format("{}: {} on {}\n", setup.placement_name, count_of(setup.placement.size(), "slot"),
-                        count_of(distinct, "host"));
+    text += fmt::format("{}: {} on {}\n", setup.placement_name, count_text(setup.placement.size(), "slot"),
+                        count_text(distinct, "host"));
   }
   for (const std::string& note : setup.notes) text += fmt::format("note: {}\n", note);
   return text + loopback_note(platform) + survey.warning();
@@ -192,7 +190,7 @@ std::string route_text(const Platform& platform, const std::string& from, const 
   const HostId source = known_host(from, platform);
   platform.route(source, known_host(to, platform), route);
   std::string text =
-      fmt::format("{} to {}: {}, latency {}, bottleneck {}\n", from, to, count_of(route.hops().size(), "link"),
+      fmt::format("{} to {}: {}, latency {}, bottleneck {}\n", from, to, count_text(route.hops().size(), "link"),
                   duration_text(route.latency()), bottleneck_text(bottleneck(route)));
   std::size_t width = 0;
   for (const Hop& hop : route.hops()) width = std::max(width, platform.link_name(hop.link).size());

@@ -90,6 +90,9 @@ class RunCommand final : public Command {
     setenv("LD_BIND_NOW", "1", 1);
     // Only a rank's own thread is charged, so it should do all the work.
     setenv("OMP_NUM_THREADS", "1", 0);
+    // To time its release of memory, AddressSanitizer reads the clock under a lock. That would let other ranks run.
+    const char* const given = std::getenv("ASAN_OPTIONS");
+    setenv("ASAN_OPTIONS", concat("allocator_release_to_os_interval_ms=-1:", given != nullptr ? given : "").c_str(), 1);
 
     std::vector<std::string> words;
     for (std::string_view rest = trim(wrapper_); !rest.empty(); rest = trim(rest)) {

@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 # The C bindings' headers, but for the papi.h that would hide the system's.
-BINDINGS = [f"-isystem{directory}" for directory in Path("tools").glob("*/include") if directory.parts[1] != "papi"]
+BINDINGS = [f"-isystem{path}" for path in Path("runtime/bindings").glob("*/include") if path.parent.name != "papi"]
 COMMON_FLAGS = ["-Wall", "-Wextra", "-I.", "-Iinclude", *BINDINGS]
 CXX_FLAGS = ["-std=c++20", "-DFMT_HEADER_ONLY"]
 DIAGNOSTIC = re.compile(r"^(?=(?:\S+:\d+:\d+: )?(?:fatal error|error|warning): )", re.MULTILINE)
@@ -25,7 +25,7 @@ DIAGNOSTIC = re.compile(r"^(?=(?:\S+:\d+:\d+: )?(?:fatal error|error|warning): )
 def group_files(files: list[Path]) -> list[list[Path]]:
     """The library is one group, each other directory another, and each C file its own. The slowest come first."""
     groups: dict[Path, list[Path]] = defaultdict(list)
-    for file in files:
+    for file in sorted(files, key=lambda file: file.suffix == ".ipp"):
         directory = Path("include") if file.parts[0] == "include" else file.parent
         groups[file if file.suffix == ".c" else directory].append(file)
     return sorted(groups.values(), key=len, reverse=True)
@@ -65,7 +65,9 @@ def check(files: list[Path]) -> list[str]:
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as unit:
         unit.write(unity_source(files))
         unit.flush()
-        diagnostics = run_clang_tidy(Path(unit.name), files[0].parent, CXX_FLAGS)
+        # The library's definitions are checked once, with its headers.
+        linkage = [] if files[0].parts[0] == "include" else ["-DSMPISIM_PRECOMPILED"]
+        diagnostics = run_clang_tidy(Path(unit.name), files[0].parent, CXX_FLAGS + linkage)
     errors = [text for text in diagnostics if "[clang-diagnostic-error]" in text]
     if not errors or len(files) == 1 or files[0].parts[0] == "include":
         return diagnostics

@@ -10,6 +10,7 @@ load("//tools/runtime:mpi_program.bzl", "mpi_test")
     ],
     flags = ["--cfg=smpi/simulate-computation:no"],
     ranks = ranks,
+    tags = ["library"],
 ) for name, ranks in {
     "collectives": 3,
     "communicators": 4,

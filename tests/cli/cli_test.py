@@ -3,10 +3,10 @@
 import json
 import re
 import shutil
-import subprocess
-import tempfile
 import unittest
 from pathlib import Path
+
+from tests.cli.harness import FolderTest
 
 PLATFORM = """<?xml version='1.0'?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
@@ -19,32 +19,14 @@ UNCORRECTED = "--cfg=smpi/bw-factor:0:1 smpi/lat-factor:0:1 network/crosstraffic
 SUBSET = Path("tests/cli/simgrid_subset.c").resolve()
 
 
-class CommandTest(unittest.TestCase):
+class CommandTest(FolderTest):
     def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        super().setUp()
         self.write("t", MESSAGE)
         self.write_platform()
 
-    def write(self, name, text):
-        (self.folder / name).write_text(text)
-
     def write_platform(self, config="", more=""):
         self.write("p.xml", PLATFORM.format(config=config, more=more))
-
-    def command(self, *words, status=0, **more):
-        run = subprocess.run(words, cwd=self.folder, capture_output=True, text=True, **more)
-        self.assertEqual(run.returncode, status, run.stderr)
-        return run
-
-    def smpisim(self, *words, **more):
-        return self.command("smpisim", *words, **more)
-
-    def results(self, *words):
-        self.smpisim(words[0], "--json", "r.json", *words[1:])
-        return json.loads((self.folder / "r.json").read_text())
-
-    def refusal(self, *words):
-        return self.smpisim(*words, status=2).stderr
 
 
 class Help(CommandTest):

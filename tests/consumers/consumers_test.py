@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import tempfile
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests.project.fenced_blocks import blocks_of
@@ -35,6 +36,19 @@ def hiding(*directories):
         return []
     script = 'while [ "$1" != -- ]; do mount -t tmpfs empty "$1" || exit; shift; done; shift; exec "$@"'
     return [*unshare, "sh", "-c", script, "sh", *directories, "--"]
+
+
+class InParallel(unittest.BaseTestSuite):
+    def run(self, result):
+        Consumers.setUpClass()
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            list(pool.map(lambda test: test(result), self))
+        Consumers.doClassCleanups()
+        return result
+
+
+def load_tests(loader, tests, pattern):
+    return InParallel(loader.loadTestsFromTestCase(Consumers))
 
 
 class Consumers(unittest.TestCase):
@@ -123,6 +137,12 @@ class Consumers(unittest.TestCase):
     def test_pkg_config(self):
         self.unpack(self.binaries, "prefix")
         self.write("pkg-config/build.sh")
+        self.run_in_project("sh", "-e", "build.sh")
+        self.assertEqual(self.run_in_project("./main"), PREDICTION)
+
+    def test_the_precompiled_library(self):
+        self.unpack(self.binaries, "prefix")
+        self.write("precompiled/build.sh")
         self.run_in_project("sh", "-e", "build.sh")
         self.assertEqual(self.run_in_project("./main"), PREDICTION)
 

@@ -11,7 +11,10 @@ FUZZERS = [source[:-len("_fuzzer.cpp")] for source in glob(["*_fuzzer.cpp"])]
         "-seed=1",
         "-runs=1000",
     ],
-    linkopts = ["-fsanitize=fuzzer"],
+    linkopts = [
+        "-fsanitize=fuzzer",
+        "-nostdlib++",  # Bazel adds it later; the sanitizers' library must come first
+    ],
     tags = ["manual"],  # only clang has libFuzzer
     deps = ["//tests/xml:exercise"],
 ) for name in FUZZERS]

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "smpisim/config/option_table.hpp"
 #include "smpisim/config/options.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -61,7 +61,8 @@ class Layers(unittest.TestCase):
 
     def test_a_header_opens_with_its_purpose_and_is_read_once(self):
         opening = re.compile(r"(//.*\n)+\n?#pragma once\n")
-        self.assertEqual([name for name, text in SOURCES.items() if name.endswith("pp") and not opening.match(text)], [])
+        headers = {name: text for name, text in SOURCES.items() if name.endswith("pp")}
+        self.assertEqual([name for name, text in headers.items() if not opening.match(text)], [])
 
 
 class Umbrella(unittest.TestCase):

@@ -1,4 +1,4 @@
-"""Holds README.md and docs/ to the installed product.
+"""Holds README.md, CONTRIBUTING.md and docs/ to the installed product.
 
 Every `cpp` and `c` block must compile alone. The marked blocks of a page are played in order, in one shell, in a
 directory that holds a copy of examples/, with the installed bin/ on PATH and the installation at $SMPISIM_PREFIX:
@@ -20,7 +20,7 @@ from pathlib import Path
 from tests.project.fenced_blocks import blocks_of
 
 PREFIX = Path(os.environ["SMPISIM_PREFIX"])
-PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
+PAGES = [Path("README.md"), Path("CONTRIBUTING.md"), *sorted(Path("docs").glob("*.md"))]
 UMBRELLA = "#include <smpisim/smpisim.hpp>"
 CXX = ["g++", "-std=c++20", "-Wall", "-Werror=unused-result", "-DFMT_HEADER_ONLY", "-DSMPISIM_PRECOMPILED",
        f"-I{PREFIX}/include"]

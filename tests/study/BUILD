@@ -15,6 +15,7 @@ folder_test(
     data = [
         "harness.py",
         "steps.c",
+        "//tests/cli:harness.py",
     ],
     installed = "//tools:prefix",
 ) for command in [

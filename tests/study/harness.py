@@ -1,10 +1,10 @@
 """What the tests of calibrate, compare and sweep share."""
 
-import json
 import subprocess
 import tempfile
-import unittest
 from pathlib import Path
+
+from tests.cli.harness import FolderTest
 
 UNMEASURED = "--cfg=smpi/simulate-computation:no"
 # Shared memory and the loopback interface only.
@@ -16,33 +16,12 @@ PLATFORM = """<platform version="4.1">
 """
 
 
-class StudyTest(unittest.TestCase):
+class StudyTest(FolderTest):
     @classmethod
     def setUpClass(cls):
         cls.steps = str(Path(cls.enterClassContext(tempfile.TemporaryDirectory()), "steps"))
         subprocess.run(["smpisim-cc", "tests/study/steps.c", "-o", cls.steps], check=True)
 
     def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        super().setUp()
         self.write("p.xml", PLATFORM.format(speed="1Gf"))
-
-    def write(self, name, text):
-        (self.folder / name).write_text(text)
-
-    def read(self, name):
-        return (self.folder / name).read_text()
-
-    def command(self, *words, status=0, **more):
-        run = subprocess.run(words, cwd=self.folder, capture_output=True, text=True, timeout=200, **more)
-        self.assertEqual(run.returncode, status, run.stderr)
-        return run
-
-    def smpisim(self, *words, **more):
-        return self.command("smpisim", *words, **more)
-
-    def results(self, *words):
-        self.smpisim(words[0], "--json", "r.json", *words[1:])
-        return json.loads(self.read("r.json"))
-
-    def refusal(self, *words):
-        return self.smpisim(*words, status=2).stderr

@@ -17,7 +17,7 @@
 
 namespace smpisim::detail {
 
-/// PathStep 0 is the start of the run.
+/// Step 0 is the start of the run.
 using StepId = std::uint32_t;
 
 inline constexpr RankId no_rank = UINT32_MAX;

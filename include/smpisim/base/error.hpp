@@ -5,10 +5,12 @@
 #error "smpisim needs C++20: compile with -std=c++20"
 #endif
 
+#include <cstdint>
 #include <initializer_list>
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 namespace smpisim {
@@ -105,6 +107,11 @@ class TextPart {
 template <class... Parts>
 std::string concat(const Parts&... parts) {
   return detail::TextPart::join({parts...});
+}
+
+/// "1 rank", "2 ranks".
+inline std::string count_text(std::uint64_t count, std::string_view noun) {
+  return concat(count, ' ', noun, count == 1 ? "" : "s");
 }
 
 // The throwers are out of line, so that a check costs its caller one branch.

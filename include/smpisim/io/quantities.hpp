@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "smpisim/base/error.hpp"
+
 namespace smpisim {
 
 /// "12.35 ms".
@@ -38,11 +40,6 @@ inline std::string share_text(double part, double whole) {
   const double percent = whole > 0 ? 100 * part / whole : 0;
   const bool is_near_an_end = (percent >= 0.05 && percent < 9.95) || (percent > 99.5 && percent < 99.95);
   return fmt::format("{:.{}f}%", percent, is_near_an_end ? 1 : 0);
-}
-
-/// "1 rank", "2 ranks".
-inline std::string count_text(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace smpisim

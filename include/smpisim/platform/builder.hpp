@@ -179,9 +179,8 @@ class PlatformBuilder {
       description.summary = detail::summarise(*cluster);
       description.network = cluster;  // the zones around it play no part
     } else {
-      description.summary =
-          concat(detail::count_of(tree_.hosts->size(), "host"), " and ", detail::count_of(links_.size(), "link"),
-                 " in ", detail::count_of(std::max<std::size_t>(tree_.zones.size() - 1, 1), "zone"));
+      description.summary = concat(count_text(tree_.hosts->size(), "host"), " and ", count_text(links_.size(), "link"),
+                                   " in ", count_text(std::max<std::size_t>(tree_.zones.size() - 1, 1), "zone"));
       description.network = std::make_shared<detail::ZoneNetwork>(std::move(tree_), std::move(links_), shared_memory);
     }
     Platform platform{std::move(description)};

@@ -61,7 +61,7 @@ HostGroup hosts_of(const Cluster& cluster, const ClusterNetwork& network) {
 }
 
 std::string summarise(const ClusterNetwork& network) {
-  return concat(network.shape(), " of ", count_of(network.host_count(), "host"));
+  return concat(network.shape(), " of ", count_text(network.host_count(), "host"));
 }
 
 Platform platform_of(const std::shared_ptr<const ClusterNetwork>& network, const Cluster& cluster) {

@@ -23,11 +23,6 @@ inline void check_name(std::string_view name) {
   }
 }
 
-/// Such as "1 host" or "2 hosts".
-inline std::string count_of(std::size_t count, const char* noun) {
-  return concat(count, ' ', noun, count == 1 ? "" : "s");
-}
-
 /// The end of a message about `typed`: "; did you mean 'x'?", or nothing if no name is close.
 inline std::string suggestion(std::string_view typed, std::vector<std::string_view> names) {
   constexpr std::size_t longest = 100;

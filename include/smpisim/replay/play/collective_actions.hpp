@@ -61,7 +61,7 @@ class CollectivePlayer : CollectiveFields {
   using Row = CallTypeWith<CollectiveArguments>;
 
   [[nodiscard]] CollectiveCall call() const {
-    return {port_of(comm_), action_.syntax().row<CollectiveArguments>(), player_.where};
+    return {port_of(comm_), action_.syntax().template row<CollectiveArguments>(), player_.where};
   }
   /// For a line that stands for another call than that of its action.
   [[nodiscard]] CollectiveCall call_as(const Row& blocking, const Row& immediate) const {
