@@ -16,7 +16,7 @@ std::string results_as_json(const Setup& setup, const Results& results) {
   json["messages"] = results.report.messages;
   json["ranks"] = setup.ranks;
   json["platform"] = setup.platform_name;
-  json["model"] = detail::network_model_names[static_cast<std::size_t>(setup.config.network.model)];
+  json["model"] = detail::network_model_names[static_cast<std::size_t>(setup.config.network.chosen_model())];
   json["options"] = setup.config.given_options;
   json["notes"] = results.notes;
   json["warnings"] = results.warnings;

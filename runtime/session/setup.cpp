@@ -33,7 +33,7 @@ void apply_platform(Setup& setup, std::vector<std::string>& needless) {
     if (!model_given && detail::same_key(setting.key, "network/model")) setup.model_origin = setting.where;
     if (!set_option(scratch, setting.key, setting.value)) needless.push_back(setting.key);
   }
-  setup.platform.set_loopback(setup.config.loopback_bandwidth, setup.config.loopback_latency);
+  setup.platform.set_loopback(setup.config);
   setup.notes.assign(setup.platform.notes().begin(), setup.platform.notes().end());
 }
 

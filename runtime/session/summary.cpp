@@ -52,7 +52,7 @@ std::string network_text(const Setup& setup) {
     if (parameters.cross_traffic) terms.emplace_back("5% cross-traffic");
     if (terms.empty()) terms.emplace_back("no correction factors");
   }
-  return fmt::format("{}{}: {}", detail::network_model_names[static_cast<std::size_t>(network.model)],
+  return fmt::format("{}{}: {}", detail::network_model_names[static_cast<std::size_t>(network.chosen_model())],
                      setup.model_origin.empty() ? "" : ", set by " + setup.model_origin, fmt::join(terms, ", "));
 }
 

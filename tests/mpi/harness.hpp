@@ -13,9 +13,16 @@ inline smpisim::Platform slow_platform(int hosts) {
   return make_platform(smpisim::Crossbar{.hosts = hosts, .speed = 1, .bandwidth = 1000, .latency = 1});
 }
 
+/// SimGrid's defaults on an ideal network.
+inline smpisim::Config ideal_simgrid() {
+  smpisim::Config config = smpisim::Config::ideal();
+  set_option(config, "smpisim/defaults:simgrid");
+  return config;
+}
+
 /// Messages below 1,000 bytes are detached, and a poll costs 1 s.
 inline smpisim::Config round_config() {
-  smpisim::Config config = smpisim::Config::ideal();
+  smpisim::Config config = ideal_simgrid();
   config.protocol.detached_below = 1000;
   config.costs.test = config.costs.iprobe = 1;
   return config;

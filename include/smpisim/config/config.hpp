@@ -1,4 +1,4 @@
-// Everything about a run other than its platform and its program. The defaults are those of SimGrid's smpirun.
+// Everything about a run other than its platform and its program. The defaults describe a real MPI.
 #pragma once
 
 #include <cstddef>
@@ -61,7 +61,21 @@ struct ProcessConfig {
   bool errors_are_fatal = true;  ///< smpi/errors-are-fatal: the first error handler of the world
 };
 
+enum class Defaults { smpisim, simgrid };
+
 struct Config {
+  /// The defaults of SimGrid's smpirun, and so its times. This is all that `smpisim/defaults:simgrid` stands for.
+  static Config simgrid() {
+    Config config;
+    config.defaults = Defaults::simgrid;
+    config.network.model = NetworkModel::smpi;
+    config.shared_memory = false;
+    config.simgrid_collectives = true;
+    return config;
+  }
+
+  static Config of(Defaults defaults) { return defaults == Defaults::simgrid ? simgrid() : Config{}; }
+
   /// No overheads, correction factors or envelope: a lone message takes latency + size / bandwidth.
   static Config ideal() {
     Config config;
@@ -71,6 +85,7 @@ struct Config {
     return config;
   }
 
+  Defaults defaults = Defaults::smpisim;  ///< where the fields came from; writing it changes none of them
   ComputeConfig compute{};
   NetworkConfig network{};
   ProtocolConfig protocol{};
@@ -78,11 +93,13 @@ struct Config {
   CollectiveCosts collective_costs{};
   /// Names of collective algorithms by operation ("bcast"), and the selector under "coll-selector".
   std::map<std::string, std::string> algorithms{};
+  bool simgrid_collectives = false;   ///< smpisim/simgrid-collectives: which algorithms serve where none is named
   double precision = 1e-9;            ///< surf/precision: events closer than this many seconds are simultaneous
   double speed_scale = 1;             ///< a what-if: multiplies every host's speed
   bool finalization_barrier = false;  ///< smpi/finalization-barrier
   bool simulate_computation = true;   ///< smpi/simulate-computation: if not, replay skips `compute` lines too
   bool absolute_paths = false;        ///< smpi/trace-call-use-absolute-path: in traces and adjustment files
+  bool shared_memory = true;          ///< smpisim/shared-memory: within a host that a platform file gives no loopback
   std::optional<double> loopback_bandwidth{};  ///< network/loopback-bw: of a host that has no route to itself
   std::optional<double> loopback_latency{};    ///< network/loopback-lat
   std::string papi_events{};                   ///< smpi/papi-events

@@ -8,11 +8,17 @@
 
 namespace smpisim {
 
-enum class NetworkModel { smpi, lv08, cm02, raw, constant };
+enum class NetworkModel { smpi, lv08, cm02, raw, constant, automatic };
 
 /// A parameter left empty takes the value of the model.
 struct NetworkConfig {
-  NetworkModel model = NetworkModel::smpi;
+  /// `automatic` is raw, unless a table of factors is given: those are fitted under SMPI.
+  [[nodiscard]] NetworkModel chosen_model() const {
+    if (model != NetworkModel::automatic) return model;
+    return latency_factor || bandwidth_factor ? NetworkModel::smpi : NetworkModel::raw;
+  }
+
+  NetworkModel model = NetworkModel::automatic;
   std::optional<SegmentTable> latency_factor{};    ///< under Constant, the duration of every transfer
   std::optional<SegmentTable> bandwidth_factor{};  ///< scales a flow's progress, not what it takes from its links
   std::optional<double> weight_s{};                ///< bytes; each link adds S / bandwidth to a flow's penalty
@@ -29,7 +35,7 @@ struct NetworkConfig {
 /// A NetworkConfig with the model's own values filled in.
 struct NetworkParameters {
   explicit NetworkParameters(const NetworkConfig& config) {
-    switch (config.model) {
+    switch (config.chosen_model()) {
       case NetworkModel::smpi:
         latency_factor = smpi_latency_factor;
         bandwidth_factor = smpi_bandwidth_factor;
@@ -48,6 +54,7 @@ struct NetworkParameters {
         latency_factor = SegmentTable{13.01};
         break;
       case NetworkModel::cm02:
+      case NetworkModel::automatic:
         break;
     }
     if (config.latency_factor) latency_factor = *config.latency_factor;

@@ -41,8 +41,16 @@ inline constexpr Quantity non_negative{parse_number, 0, 1e30, "0 or more"};
 inline constexpr Quantity decimals{parse_number, 0, 18, "from 0 to 18"};
 inline constexpr Quantity stack_size{parse_number, 16, 0x1p26, "from 16 to 67108864 (KiB)"};
 
-inline constexpr std::array<std::string_view, 5> network_model_names{"SMPI", "LV08", "CM02", "raw", "Constant"};
+inline constexpr std::array<std::string_view, 6> network_model_names{"SMPI", "LV08", "CM02", "raw", "Constant", "auto"};
+inline constexpr std::array<std::string_view, 2> defaults_names{"smpisim", "simgrid"};
 inline constexpr std::array<std::string_view, 3> trace_format_names{"Paje", "TI", "Chrome"};
+
+constexpr const auto& names_of(NetworkModel /*choice*/) { return network_model_names; }
+constexpr const auto& names_of(Defaults /*choice*/) { return defaults_names; }
+constexpr const auto& names_of(TracingConfig::Format /*choice*/) { return trace_format_names; }
+
+template <class T>
+concept Choice = std::is_enum_v<T>;
 
 inline std::size_t parse_choice(std::string_view text, std::span<const std::string_view> names) {
   std::string choices;
@@ -74,12 +82,9 @@ class OptionText {
   static void read(std::string_view text, bool& flag) { flag = parse_flag(text); }
   static void read(std::string_view text, std::string& field) { field = text; }
 
-  static void read(std::string_view text, NetworkModel& model) {
-    model = static_cast<NetworkModel>(parse_choice(text, network_model_names));
-  }
-
-  static void read(std::string_view text, TracingConfig::Format& format) {
-    format = static_cast<TracingConfig::Format>(parse_choice(text, trace_format_names));
+  template <Choice T>
+  static void read(std::string_view text, T& choice) {
+    choice = static_cast<T>(parse_choice(text, names_of(choice)));
   }
 
   void read(std::string_view text, double& number) const { number = checked(quantity_->parse(text)); }
@@ -124,12 +129,9 @@ class OptionText {
   static std::string write(double number) { return number_text(number); }
   static std::string write(std::size_t count) { return std::to_string(count); }
 
-  static std::string write(NetworkModel model) {
-    return std::string{network_model_names[static_cast<std::size_t>(model)]};
-  }
-
-  static std::string write(TracingConfig::Format format) {
-    return std::string{trace_format_names[static_cast<std::size_t>(format)]};
+  template <Choice T>
+  static std::string write(T choice) {
+    return std::string{names_of(choice)[static_cast<std::size_t>(choice)]};
   }
 
   static std::string write(const SegmentTable& table) {
@@ -182,6 +184,11 @@ class OptionField {
     std::visit([&](auto* field) { OptionText{quantity_}.read(text, *field); }, field_);
   }
 
+  /// `other` is the same field of another Config.
+  [[gnu::cold]] void assign(const OptionField& other) const {
+    std::visit([&]<class T>(T* field) { *field = *std::get<T*>(other.field_); }, field_);
+  }
+
   /// The value as `set` takes it; empty if the field is.
   [[nodiscard, gnu::cold]] std::string text() const {
     return std::visit([](const auto* field) { return OptionText::write(*field); }, field_);
@@ -189,8 +196,8 @@ class OptionField {
 
  private:
   std::variant<bool*, std::optional<bool>*, double*, std::optional<double>*, std::size_t*, std::optional<std::size_t>*,
-               SegmentTable*, std::optional<SegmentTable>*, std::string*, NetworkModel*, TracingConfig::Format*,
-               OptionText::Weights*>
+               SegmentTable*, std::optional<SegmentTable>*, std::string*, NetworkModel*, Defaults*,
+               TracingConfig::Format*, OptionText::Weights*>
       field_;
   const Quantity* quantity_ = nullptr;
 };

@@ -70,11 +70,22 @@ inline std::string operation_of(std::string_view algorithm_option) {
 /// Whether the user chose the option's value, by `set_option` or by writing to its field.
 [[gnu::cold]] inline bool is_chosen(Config& config, std::string_view key) {
   if (const Option option = find_option(config, key); option.key != nullptr) {
-    Config defaults;
+    Config defaults = Config::of(config.defaults);
+    defaults.defaults = Defaults::smpisim;
     return config.given_options.contains(option.key) || option.field.text() != find_option(defaults, key).field.text();
   }
   const std::string_view algorithm = find_algorithm_option(key);
   return !algorithm.empty() && config.algorithms.contains(operation_of(algorithm));
+}
+
+/// Gives each option that the user has not chosen its value under `defaults`.
+[[gnu::cold]] inline void change_defaults(Config& config, Defaults defaults) {
+  Config before = config;
+  Config after = Config::of(defaults);
+  for (const Option& option : option_table(config)) {
+    if (!is_chosen(before, option.key)) option.field.assign(find_option(after, option.key).field);
+  }
+  config.defaults = defaults;
 }
 
 }  // namespace smpisim::detail

@@ -29,7 +29,11 @@ struct Option {
   CollectiveCosts& local = config.collective_costs;
   TracingConfig& tracing = config.tracing;
   return std::to_array<Option>({
-      {"network/model", &network.model, "SMPI, LV08, CM02, raw or Constant"},
+      {"smpisim/defaults", &config.defaults,
+       "smpisim, which describe a real MPI, or simgrid, which give SimGrid's times. An option that is set wins"},
+
+      {"network/model", &network.model,
+       "SMPI, LV08, CM02, raw or Constant; auto is raw, or SMPI if one of the next two is given"},
       {"smpi/lat-factor", {&network.latency_factor, non_negative},
        "Multiplies a route's latency: a number, or BYTES:FACTOR;... Under Constant, the seconds of every transfer",
        "the model's", "network/latency-factor"},
@@ -43,9 +47,12 @@ struct Option {
       {"network/envelope-bytes", {&network.envelope_bytes, byte_count}, "Bytes sent with every message"},
       {"network/packet-bytes", {&config.packet_bytes, byte_count},
        "The most bytes in a packet, for the network counters; it changes no time"},
+      {"smpisim/shared-memory", &config.shared_memory,
+       "The ranks of a host that has no loopback talk through shared memory, and not through its links"},
       {"network/loopback-bw", {&config.loopback_bandwidth, byte_rate},
-       "Bytes a second within a host that has no route to itself", "1e+10"},
-      {"network/loopback-lat", {&config.loopback_latency, duration}, "Latency within such a host", "0"},
+       "Bytes a second within a host that has no route to itself", "4e+10, or 1e+10 without shared memory"},
+      {"network/loopback-lat", {&config.loopback_latency, duration}, "Latency within such a host",
+       "2e-07, or 0 without shared memory"},
       {"surf/precision", {&config.precision, resolution}, "Events closer than this many seconds are simultaneous", "",
        "precision/timing"},
 
@@ -59,6 +66,8 @@ struct Option {
       {"smpi/or", {&protocol.receive_overhead, any_time}, "Overhead of receiving a detached message, likewise", "0"},
       {"smpisim/resend-factor", {&protocol.resend_factor, positive},
        "Multiplies the rate of a buffer that is sent again unchanged: a number, or BYTES:FACTOR;...", "1"},
+      {"smpisim/simgrid-collectives", &config.simgrid_collectives,
+       "Where no algorithm is named, use SimGrid's default and not Open MPI's, and flat non-blocking collectives"},
       {"smpisim/allreduce-cost", {&local.allreduce, duration},
        "What each rank of an MPI_Allreduce does besides messages: seconds, or a table as for smpi/os", "0"},
       {"smpisim/allgather-cost", {&local.allgather, duration}, "Likewise, by the bytes of one block", "0"},

@@ -1,6 +1,8 @@
 // The definitions of options.hpp.
 #pragma once
 
+#include <utility>
+
 #include "smpisim/config/option_lookup.hpp"
 #include "smpisim/config/options.hpp"
 
@@ -19,11 +21,13 @@ bool set_option(Config& config, std::string_view key, std::string_view value) {
     detail::check_ignorable(config, key, value);
     return false;
   }
+  const Defaults defaults = config.defaults;
   try {
     option.field.set(value);
   } catch (const InputError& error) {
     throw InputError{"option " + std::string{key} + ": " + error.what()};
   }
+  if (config.defaults != defaults) detail::change_defaults(config, std::exchange(config.defaults, defaults));
   config.given_options[option.key] = value;
   if (detail::same_key(key, "smpi/flops-per-event") && !config.compute.weights.empty()) {
     config.compute.charge = ComputeConfig::Charge::counted;

@@ -61,7 +61,7 @@ SimulationBase::~SimulationBase() = default;
 
 SimulationBase::SimulationBase(Platform platform, Config config) {
   platform.configure(config);
-  platform.set_loopback(config.loopback_bandwidth, config.loopback_latency);
+  platform.set_loopback(config);
   state_ = std::make_unique<detail::SimulationState>(std::move(platform), std::move(config));
 }
 

@@ -175,6 +175,7 @@ class PlatformBuilder {
     detail::PlatformDescription description{tree_.hosts, {}, {}, std::move(notes_)};
     const auto cluster = tree_.zones[tree_.group_starts.front().zone].cluster;
     const bool shared_memory = loopback_ == Loopback::shared_memory;
+    description.lacks_shared_memory = !shared_memory;
     if (cluster && cluster->host_count() == tree_.hosts->size() && cluster->link_count() == links_.size()) {
       description.summary = detail::summarise(*cluster);
       description.network = cluster;  // the zones around it play no part
@@ -184,8 +185,7 @@ class PlatformBuilder {
       description.network = std::make_shared<detail::ZoneNetwork>(std::move(tree_), std::move(links_), shared_memory);
     }
     Platform platform{std::move(description)};
-    const Cluster defaults;
-    if (shared_memory) platform.set_loopback(defaults.loopback_bandwidth, defaults.loopback_latency);
+    if (shared_memory) platform.set_loopback(shared_memory_bandwidth, shared_memory_latency);
     return platform;
   }
 

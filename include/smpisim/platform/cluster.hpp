@@ -29,9 +29,9 @@ struct Cluster {
   double bandwidth = 25e9;  ///< of one cable, in bytes per second
   double latency = 0.5e-6;  ///< of one cable
   bool split_duplex = true;
-  double limiter_bandwidth = 0;      ///< all that one host or switch can carry; 0 for no limit
-  double loopback_bandwidth = 40e9;  ///< inside a host; 0 sends those messages through the network
-  double loopback_latency = 0.2e-6;
+  double limiter_bandwidth = 0;                         ///< all that one host or switch can carry; 0 for no limit
+  double loopback_bandwidth = shared_memory_bandwidth;  ///< inside a host; 0 sends those messages through the network
+  double loopback_latency = shared_memory_latency;
 };
 
 namespace detail {

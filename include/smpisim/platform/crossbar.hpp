@@ -16,8 +16,8 @@ struct Crossbar {
   double bandwidth = 25e9;  ///< bytes per second that a host can send, and also receive
   double latency = 1e-6;    ///< from one host to another
   int cores = 1;
-  double loopback_bandwidth = 40e9;  ///< inside a host; 0 sends those messages through the switch
-  double loopback_latency = 0.2e-6;
+  double loopback_bandwidth = shared_memory_bandwidth;  ///< inside a host; 0 sends those messages through the switch
+  double loopback_latency = shared_memory_latency;
   std::vector<Property> properties{};  ///< of every host
 };
 

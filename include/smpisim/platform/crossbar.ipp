@@ -20,7 +20,9 @@ Platform make_platform(const Crossbar& crossbar) {
 
 Platform default_platform(int hosts) {
   const auto apply = [](Config& config, std::span<const Setting> settings) {
-    if (config.network.model != NetworkConfig{}.model || config.given_options.contains(settings[0].key)) return;
+    if (config.network.model != Config::of(config.defaults).network.model ||
+        config.given_options.contains(settings[0].key))
+      return;
     config.network.model = NetworkModel::raw;
   };
   Platform platform = make_platform(Crossbar{.hosts = hosts});

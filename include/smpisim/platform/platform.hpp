@@ -21,6 +21,10 @@
 
 namespace smpisim {
 
+/// Between two ranks of one host, where a platform does not say.
+inline constexpr double shared_memory_bandwidth = 40e9;
+inline constexpr double shared_memory_latency = 0.2e-6;
+
 namespace detail {
 
 struct PlatformDescription {
@@ -28,6 +32,7 @@ struct PlatformDescription {
   std::shared_ptr<const Network> network;
   std::string summary;
   std::vector<std::string> notes;
+  bool lacks_shared_memory = false;  ///< as in SimGrid's files: a host has only the loopback that it is given
 };
 
 }  // namespace detail
@@ -72,11 +77,16 @@ class Platform {
   /// Replaces the contents of `route`. Both ids must be valid. Throws InputError if there is no route.
   void route(HostId from, HostId to, Route& route) const {
     route.clear();
+    if (from == to && own_->adds_shared_memory && network_->loops_through_network(from)) {
+      return route.append(own_->routing.implicit_loopback());
+    }
     network_->route(from, to, route, own_->routing);
   }
 
   /// Whether two ranks on this host share links with messages to other hosts, for want of a loopback.
-  [[nodiscard]] bool loops_through_network(HostId id) const { return network_->loops_through_network(id); }
+  [[nodiscard]] bool loops_through_network(HostId id) const {
+    return !own_->adds_shared_memory && network_->loops_through_network(id);
+  }
 
   /// The link by which a host reaches itself where the platform gives it no other way.
   /// A figure that is not given stays as it is.
@@ -87,6 +97,9 @@ class Platform {
     spec.bandwidth = bandwidth.value_or(spec.bandwidth);
     spec.latency = latency.value_or(spec.latency);
   }
+
+  /// Applies the options of the paths within hosts.
+  [[gnu::cold]] SMPISIM_INLINE void set_loopback(const Config& config);
 
   /// A file's <config>, in the order in which to apply it.
   [[nodiscard]] std::span<const Setting> settings() const { return own_->settings; }
@@ -114,6 +127,7 @@ class Platform {
   struct Own {
     std::vector<Setting> settings;
     ApplySettings apply_settings = nullptr;
+    bool adds_shared_memory = false;
     detail::RoutingState routing;
     detail::Extensions extensions;
   };

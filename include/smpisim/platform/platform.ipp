@@ -13,12 +13,22 @@ Platform::Platform(detail::PlatformDescription description)
 Platform::Platform(const Platform& other) : Platform{other.description_} {
   own_->settings = other.own_->settings;
   own_->apply_settings = other.own_->apply_settings;
+  own_->adds_shared_memory = other.own_->adds_shared_memory;
   own_->routing.loopback_spec = other.own_->routing.loopback_spec;
 }
 
 void Platform::add_setting(Setting setting, ApplySettings apply) {
   own_->settings.push_back(std::move(setting));
   own_->apply_settings = apply;
+}
+
+void Platform::set_loopback(const Config& config) {
+  const bool adds = config.shared_memory && description_->lacks_shared_memory;
+  if (adds != std::exchange(own_->adds_shared_memory, adds)) {
+    const LinkSpec plain = detail::RoutingState{}.loopback_spec;
+    set_loopback(adds ? shared_memory_bandwidth : plain.bandwidth, adds ? shared_memory_latency : plain.latency);
+  }
+  set_loopback(config.loopback_bandwidth, config.loopback_latency);
 }
 
 void Platform::configure(Config& config) const {
