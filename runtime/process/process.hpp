@@ -49,6 +49,9 @@ class Process {
     return slots_ == nullptr ? nullptr : static_cast<State*>((*slots_)[static_cast<std::size_t>(State::slot)]);
   }
 
+  /// The address above all its frames.
+  [[nodiscard]] std::uintptr_t stack_top() const { return reinterpret_cast<std::uintptr_t>(fiber_); }
+
   [[nodiscard]] Phase phase() const { return phase_; }
   /// Also starts the measuring of the rank's code, at `Phase::initialised`.
   void set_phase(Phase phase);

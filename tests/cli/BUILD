@@ -12,3 +12,13 @@ python_test(
     ],
     installed = "//tools:prefix",
 )
+
+python_test(
+    name = "real_mpi",
+    src = "real_mpi_test.py",
+    data = [
+        "harness.py",
+        "real_mpi.c",
+    ],
+    installed = "//tools:prefix",
+)

@@ -16,7 +16,8 @@ TOLERANCE_SECONDS = 5e-9  # both simulators merge events that are under 1 ns apa
 
 
 def finish_times(case, trace, *flags):
-    command = ["smpisim", "replay", "-platform", case / "platform.xml", "-hostfile", case / "hostfile",
+    command = ["smpisim", "replay", "--cfg=smpisim/defaults:simgrid",
+               "-platform", case / "platform.xml", "-hostfile", case / "hostfile",
                *(case / "options").read_text().split(), *flags, "--json", "/dev/stdout", trace]
     run = subprocess.run(command, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr

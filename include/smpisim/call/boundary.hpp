@@ -26,11 +26,22 @@ class CallBoundary {
   /// The call that is under way, or else the last one.
   [[nodiscard]] const CallSummary& last_call() const { return call_; }
 
+  /// What the rank has done since `take_activity`, besides polling.
+  struct Activity {
+    bool has_communicated = false;
+    bool has_read_clock = false;
+  };
+  [[nodiscard]] Activity activity() const { return activity_; }
+  Activity take_activity() { return std::exchange(activity_, {}); }
+
   /// Makes `body` a call. If nothing is measured or observed, this is just `body`.
   template <class T, class Details>
   [[gnu::always_inline]] Task<T> call(const Call<Details>& call, Task<T> body,
                                       const std::type_identity_t<Details>& details) {
     const Location previous = std::exchange(call_, call).where;
+    if (call.is(calls::wtime)) activity_.has_read_clock = true;
+    if (call.type->family() != CallFamily::local && !call.type->has(call_traits::polls))
+      activity_.has_communicated = true;
     if (environment_.is_watched) [[unlikely]] {
       wrap(body, previous, details);
     }
@@ -114,6 +125,7 @@ class CallBoundary {
   Actor& rank_;
   CallEnvironment& environment_;
   CallSummary call_{.type = &calls::init};
+  Activity activity_;
   bool is_measured_ = false;
   bool is_in_burst_ = false;
 };

@@ -27,7 +27,7 @@ enum class CallFamily : std::uint8_t {
 namespace call_kinds {
 
 // clang-format off
-enum class Local : std::uint8_t { init, finalize, compute, sleep, wtime, migrate, other };
+enum class Local : std::uint8_t { init, finalize, compute, sleep, wtime, spin, migrate, other };
 enum class PointToPoint : std::uint8_t { send, recv, sendrecv, mrecv, prepare, start };
 enum class Probe : std::uint8_t { probe, iprobe, mprobe, improbe };
 enum class Completion : std::uint8_t {

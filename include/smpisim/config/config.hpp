@@ -16,10 +16,11 @@ namespace smpisim {
 struct InjectedCosts {
   double init = 0;              ///< smpi/init
   double wtime = 1e-8;          ///< smpi/wtime
-  double test = 1e-4;           ///< smpi/test
-  double iprobe = 1e-4;         ///< smpi/iprobe
+  double test = 2e-8;           ///< smpi/test; this and the next are Open MPI's, over shared memory
+  double iprobe = 3e-8;         ///< smpi/iprobe
   double iprobe_cpu_usage = 1;  ///< smpi/iprobe-cpu-usage: the fraction of a core that a probe uses
-  bool grow = true;             ///< smpi/grow-injected-times: the k-th failure in a row costs k times as much
+  bool grow = false;            ///< smpi/grow-injected-times: the k-th failure in a row costs k times as much
+  bool like_waits = true;       ///< smpisim/polls-like-waits
 };
 
 /// What a blocking collective does besides its messages, such as copying and reducing: seconds by the bytes of a block.
@@ -69,6 +70,10 @@ struct Config {
     Config config;
     config.defaults = Defaults::simgrid;
     config.network.model = NetworkModel::smpi;
+    config.network.follows_links = false;
+    config.protocol.backlog_bytes = 0;
+    config.costs = {.test = 1e-4, .iprobe = 1e-4, .grow = true, .like_waits = false};
+    config.poll_limit = 10'000'000;
     config.shared_memory = false;
     config.simgrid_collectives = true;
     return config;
@@ -103,8 +108,9 @@ struct Config {
   std::optional<double> loopback_bandwidth{};  ///< network/loopback-bw: of a host that has no route to itself
   std::optional<double> loopback_latency{};    ///< network/loopback-lat
   std::string papi_events{};                   ///< smpi/papi-events
-  std::size_t poll_limit = 10'000'000;  ///< smpisim/poll-limit: failed polls, with all else idle, that are a deadlock
-  std::size_t packet_bytes = 1500;      ///< network/packet-bytes: for the network counters alone
+  /// smpisim/poll-limit: failed polls, with all else idle, that are a deadlock. It is more than an int can count.
+  std::size_t poll_limit = std::size_t{1} << 33U;
+  std::size_t packet_bytes = 1500;  ///< network/packet-bytes: for the network counters alone
   ProcessConfig process{};
   TracingConfig tracing{};
   /// The values that `set_option` was given, by key. A platform's own settings never replace these.

@@ -24,7 +24,8 @@ struct NetworkConfig {
   std::optional<double> weight_s{};                ///< bytes; each link adds S / bandwidth to a flow's penalty
   std::optional<double> tcp_gamma{};               ///< bytes; caps a flow at gamma / (2 latency), unless 0
   std::optional<bool> cross_traffic{};             ///< whether a flow also loads its return route
-  std::size_t envelope_bytes = 16;                 ///< sent with every message
+  bool follows_links = true;        ///< whether a transfer can go faster than its links were when it started
+  std::size_t envelope_bytes = 16;  ///< sent with every message
 
   // What-ifs, applied on top of the platform.
   double bandwidth_scale = 1;

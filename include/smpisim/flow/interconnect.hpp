@@ -22,6 +22,7 @@ class Interconnect {
       : engine_{engine},
         platform_{platform},
         is_constant_{config.model == NetworkModel::constant},
+        follows_links_{config.follows_links},
         envelope_bytes_{config.envelope_bytes},
         bandwidth_scale_{config.bandwidth_scale},
         latency_scale_{config.latency_scale},
@@ -102,7 +103,7 @@ class Interconnect {
   static constexpr double cross_weight = NetworkParameters::cross_traffic_weight;
 
   [[nodiscard]] double lone_rate(const TransferPath& path, detail::ProfileReader& profiles) const {
-    double share = std::min(path.terms.narrowest, path.terms.window_cap);
+    double share = std::min(follows_links_ ? infinity : path.terms.narrowest, path.terms.window_cap);
     for (const std::span<const Hop> route : {path.route, path.return_route}) {
       for (const Hop& hop : route) {
         const double width = profiles.value(hop.spec->bandwidth_profile, hop.spec->bandwidth) * bandwidth_scale_;
@@ -228,7 +229,9 @@ class Interconnect {
     auto plan = [this, from, to, at_start = terms_](double amount) -> detail::VaryingFlows::Stretch {
       find_routes(from, to);
       sum_route();
+      const double narrowest = terms_.narrowest;
       terms_ = at_start;
+      if (follows_links_) terms_.narrowest = narrowest;
       sized_for_ = unsized;
       detail::ProfileReader profiles{engine_};
       for (const Route* route : {&forward_, &backward_}) {
@@ -247,6 +250,7 @@ class Interconnect {
   Engine& engine_;
   const Platform& platform_;
   bool is_constant_;
+  bool follows_links_;
   std::size_t envelope_bytes_;
   double bandwidth_scale_;
   double latency_scale_;

@@ -51,6 +51,7 @@ class Engine {
   /// Fires `event` at `date`, instead of at any date it had.
   void schedule(Event& event, double date) { events_.schedule(event, date); }
   void cancel(Event& event) { events_.cancel(event); }
+  [[nodiscard]] bool has_event_after(double date) const { return events_.has_event_after(date); }
 
   /// Fires `event` in this instant, after those that became ready before it.
   void make_ready(Callback& event, std::uint32_t strand = 0) { ready_.push(event, strand); }

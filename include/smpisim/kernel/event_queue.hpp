@@ -4,6 +4,7 @@
 // Scheduling on a date that is already there takes O(1); anything else takes O(log dates).
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -27,6 +28,11 @@ class EventQueue {
  public:
   [[nodiscard]] bool empty() const { return dates_.empty(); }
   [[nodiscard]] double next_date() const { return dates_.top().key; }
+
+  /// In linear time.
+  [[nodiscard]] bool has_event_after(double date) const {
+    return std::ranges::any_of(dates_.entries(), [date](const auto& entry) { return entry.key > date; });
+  }
 
   /// Moves the event if it is already scheduled. An infinite date is never.
   void schedule(Event& event, double date) {

@@ -45,6 +45,13 @@ class Waiter : Event {
     return {*this};
   }
 
+  /// Ends the `delay` that it is blocked in, unless that is over.
+  void cut_short() {
+    if (busy_until_ == idle) return;
+    engine_.cancel(*this);
+    wake(*this);
+  }
+
   /// Adds an operation to those that `all` waits for.
   void watch(Operation& operation) {
     if (operation.done) return stay_busy(operation.overhead);

@@ -36,7 +36,9 @@ inline void simulate(SimulationState& state) {
     if (!engine.is_stopping()) strand_of(launched->rank()).begin_at_once(*launched);
   }
   for (SpawnedActor& spawned : state.spawned) spawned.actor.begin(run_actor(state.layer, spawned));
-  engine.run();
+  do {
+    engine.run();
+  } while (!engine.is_stopping() && state.layer.release_held_sends());
   bool is_stuck = state.layer.other_actors() > 0;
   for (const Rank* rank : state.ranks) is_stuck |= !rank->is_finished();
   if (is_stuck) throw diagnose_deadlock(state.world);

@@ -27,6 +27,7 @@ Task<> run_background(Background& self, Task<T> body) {
     co_return;
   }
   if (layer.listener() != nullptr) layer.listener()->on_background_end(self);
+  layer.tell(*self.owner);
   self.finish();
   if (!self.is_let_go) co_return;
   // Nobody is left to free this frame, so it frees itself once it is suspended.

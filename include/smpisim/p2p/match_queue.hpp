@@ -107,6 +107,9 @@ class MatchQueue {
   };
 
   [[nodiscard]] bool empty() const { return live_ == 0; }
+  [[nodiscard]] std::size_t size() const { return live_; }
+  /// The last to be pushed; null if it has left.
+  [[nodiscard]] const MessageState* latest() const { return empty() ? nullptr : entries_[entries_.size() - 1].message; }
   const Entry& operator[](std::uint32_t position) const { return entries_[position]; }
 
   void push(const Envelope& envelope, MessageState& message, FreeLists& pool) {

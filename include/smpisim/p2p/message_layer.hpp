@@ -2,7 +2,7 @@
 // time.
 //
 // A payload is copied once, when its send and its receive meet: neither rank may look at its buffer before its request
-// completes. Only a send that is completed or let go before then needs a second copy.
+// completes. Only a send that is completed or let go before then needs a second copy; see also `note_immediate`.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +14,7 @@
 #include "smpisim/base/attachments.hpp"
 #include "smpisim/config/config.hpp"
 #include "smpisim/flow/machine.hpp"
+#include "smpisim/p2p/held_sends.hpp"
 #include "smpisim/p2p/message_state.hpp"
 #include "smpisim/p2p/resends.hpp"
 
@@ -26,7 +27,8 @@ class MessageLayer {
         config_{config},
         eager_below_{config.protocol.eager_below},
         detached_below_{config.protocol.detached_below},
-        has_collective_costs_{config.collective_costs != CollectiveCosts{}} {
+        has_collective_costs_{config.collective_costs != CollectiveCosts{}},
+        held_{config.protocol.backlog_bytes, news_} {
     machine.platform().shared_extension<detail::OverheadTables>().global = config.protocol;
     if (!config.protocol.resend_factor.empty()) resends_ = &shared<detail::Resends>(config.protocol.resend_factor);
   }
@@ -60,6 +62,34 @@ class MessageLayer {
   [[nodiscard]] MessageListener* listener() const { return listener_; }
   void set_listener(MessageListener* listener) { listener_ = listener; }
 
+  /// Null until a rank polls.
+  [[nodiscard]] NewsListener* news_listener() const { return news_; }
+  void set_news_listener(NewsListener& listener) { news_ = &listener; }
+  void tell(const Endpoint& rank, bool is_new_message = false) const {
+    if (news_ != nullptr) [[unlikely]] {
+      news_->on_news(rank.id(), is_new_message);
+    }
+  }
+
+  /// `rank` waits inside MPI, and so takes in whatever is sent to it.
+  void note_waiting(const Endpoint& rank) {
+    if (!held_.empty()) [[unlikely]] {
+      held_.release(rank.id());
+    }
+  }
+  /// For when nothing else can happen. Returns whether any send was held.
+  bool release_held_sends() { return held_.release_all(); }
+
+  /// The bytes of the rank's buffered sends that are too large to leave before they are matched, and are not yet.
+  [[nodiscard]] std::size_t buffered_bytes(RankId rank) const { return rank < buffered_.size() ? buffered_[rank] : 0; }
+
+  /// Real MPIs take the data of a small non-blocking send at once, and existing programs rely on that by mistake.
+  void take_data_when_posted() { takes_data_ = true; }
+  void note_immediate(SendSide& send) {
+    MessageState& message = MessageState::of(send);
+    if (takes_data_ && message.is_detached && !message.is_matched && !send.is_internal) stash(message);
+  }
+
   /// The actors that are no ranks and have not finished. While there is one, anything may still happen.
   [[nodiscard]] std::size_t& other_actors() { return other_actors_; }
 
@@ -88,10 +118,9 @@ class MessageLayer {
       match(message, payload, message.buffer);
     } else {
       message.buffer = payload;
-      receiver.messages_.push(envelope, message, pool());
-      receiver.eager_messages_ += message.is_eager ? 1 : 0;
-      if (message.is_eager) dispatch(message);
+      queue(message);
     }
+    if (!message.is_detached) note_waiting(*from.self);
     return message;
   }
 
@@ -107,6 +136,7 @@ class MessageLayer {
     message.buffer = room;
     expect(message, room, pattern);
     at.self->receives_.push(pattern, message, pool());
+    note_waiting(*at.self);
     return message;
   }
 
@@ -152,8 +182,9 @@ class MessageLayer {
       message.destination->receives_.remove(message, pool());
     } else {
       message.destination->messages_.remove(message, pool());
-      message.destination->eager_messages_ -= message.is_eager ? 1 : 0;
+      note_unqueued(message);
     }
+    if (message.is_stashed) pool().deallocate(message.buffer.data(), message.bytes);
     if (listener_ != nullptr) listener_->on_cancel(message);
     side.finish();
     if (!message.is_eager || message.has_arrived) let_go(message);
@@ -173,7 +204,7 @@ class MessageLayer {
     side.waiter = nullptr;
     if (side.kind == Pending::Kind::receive) {
       cancel(side);
-    } else if (!message.is_matched) {
+    } else if (!message.is_matched && !message.is_stashed) {
       message.is_lost = !message.buffer.is_phantom();
       message.buffer = message.buffer.with_data(nullptr);
     }
@@ -252,8 +283,35 @@ class MessageLayer {
 
   MessageState& take_message(Endpoint& receiver, std::uint32_t position) {
     MessageState& message = receiver.messages_.take(position, pool());
-    receiver.eager_messages_ -= message.is_eager ? 1 : 0;
+    note_unqueued(message);
     return message;
+  }
+
+  void queue(MessageState& message) {
+    Endpoint& receiver = *message.destination;
+    if (message.is_detached) held_.hold_if_far_ahead(message);
+    if (takes_buffer_room(message)) [[unlikely]] {
+      buffered_.resize(endpoints_.size());
+      buffered_[message.send().owner->id()] += message.bytes;
+    }
+    receiver.messages_.push(message.envelope, message, pool());
+    receiver.eager_messages_ += message.is_eager ? 1 : 0;
+    if (message.is_eager) dispatch(message);
+    tell(receiver, true);
+  }
+
+  void note_unqueued(MessageState& message) {
+    message.destination->eager_messages_ -= message.is_eager ? 1 : 0;
+    if (takes_buffer_room(message)) [[unlikely]] {
+      buffered_[message.send().owner->id()] -= message.bytes;
+    }
+    if (!held_.empty()) [[unlikely]] {
+      held_.make_room(message);
+    }
+  }
+
+  [[nodiscard]] bool takes_buffer_room(const MessageState& message) const {
+    return message.mode == SendMode::buffered && message.bytes >= detached_below_;
   }
 
   void match(MessageState& message, Buffer payload, Buffer room) {
@@ -292,7 +350,7 @@ class MessageLayer {
   }
 
   [[gnu::noinline]] void stash(MessageState& message) {
-    if (message.is_cancelled || message.bytes == 0) return;
+    if (message.is_cancelled || message.is_stashed || message.bytes == 0) return;
     const Buffer payload = locate(*message.send().owner, message.buffer);
     message.is_stashed = !payload.is_phantom();
     message.buffer = raw_bytes(message.is_stashed ? pool().allocate(message.bytes) : nullptr, message.bytes);
@@ -331,6 +389,8 @@ class MessageLayer {
   }
 
   void deliver(MessageState& message) {
+    tell(*message.destination);
+    if (!message.is_detached) tell(*message.send().owner);
     message.receive().finish();
     message.send().finish();
     let_go(message);
@@ -349,6 +409,10 @@ class MessageLayer {
   std::size_t eager_below_;
   std::size_t detached_below_;
   bool has_collective_costs_;
+  bool takes_data_ = false;
+  NewsListener* news_ = nullptr;
+  detail::HeldSends held_;
+  std::vector<std::size_t> buffered_;
   std::size_t other_actors_ = 0;
   std::uint64_t messages_sent_ = 0;
   std::uint64_t messages_started_ = 0;

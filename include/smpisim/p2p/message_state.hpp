@@ -87,6 +87,16 @@ class MessageListener {
   ~MessageListener() = default;
 };
 
+/// Is told of whatever may make a rank's next poll succeed.
+class NewsListener {
+ public:
+  /// One of its operations is done, or a message that no receive awaits has been posted to it.
+  virtual void on_news(RankId rank, bool is_new_message) = 0;
+
+ protected:
+  ~NewsListener() = default;
+};
+
 /// Says where a rank's buffer really is, or that it needs no copying.
 class BufferFilter {
  public:

@@ -45,6 +45,13 @@ inline Request post_send(const Port& port, ConstBuffer data, int destination, in
   return Request{port.self->message_layer().post_send(port, data, destination, tag, mode)};
 }
 
+inline SendSide& post_immediate(const Port& port, ConstBuffer data, int destination, int tag, SendMode mode) {
+  MessageLayer& layer = port.self->message_layer();
+  SendSide& send = layer.post_send(port, data, destination, tag, mode);
+  layer.note_immediate(send);
+  return send;
+}
+
 /// Posting a receive is free, so it needs no await.
 inline Request irecv(const Port& port, Buffer room, int source, int tag) {
   return Request{port.self->message_layer().post_receive(port, room, source, tag)};
@@ -68,7 +75,7 @@ inline Task<> send(Port port, ConstBuffer data, int destination, int tag, SendMo
 inline Task<Request> isend(Port port, ConstBuffer data, int destination, int tag, SendMode mode) {
   Waiter waiter{port.self->engine()};
   co_await waiter.delay(immediate_overhead(port, data.bytes(), destination));
-  co_return post_send(port, data, destination, tag, mode);
+  co_return Request{post_immediate(port, data, destination, tag, mode)};
 }
 
 /// `Result` is Status or void, here and below.
@@ -144,7 +151,7 @@ inline Task<> wait_all(Engine& engine, std::span<Request> requests, std::span<St
 }
 
 inline bool is_detached_send(const Pending& pending) {
-  return pending.kind == Pending::Kind::send && MessageState::of(pending).is_detached;
+  return pending.kind == Pending::Kind::send && MessageState::of(pending).is_detached && pending.done;
 }
 
 /// The first detached send, else the first that is done, else `none`.
@@ -203,7 +210,7 @@ inline Task<> start_all(Engine& engine, std::span<Request> requests) {
     MessageLayer& layer = plan.owner->message_layer();
     if (plan.is_send) {
       co_await waiter.delay(blocking_overhead(plan.port, plan.buffer.bytes(), plan.peer, plan.mode));
-      plan.started = &layer.post_send(plan.port, plan.buffer, plan.peer, plan.tag, plan.mode);
+      plan.started = &post_immediate(plan.port, plan.buffer, plan.peer, plan.tag, plan.mode);
     } else {
       plan.started = &layer.post_receive(plan.port, plan.buffer, plan.peer, plan.tag);
     }

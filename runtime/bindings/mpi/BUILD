@@ -42,6 +42,7 @@ UNITS = {
         "environment.cpp",
         "point_to_point.cpp",
         "requests.cpp",
+        "spins.cpp",
     ],
 }
 

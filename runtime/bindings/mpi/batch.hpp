@@ -57,7 +57,7 @@ class Batch {
         reject(i, argument);
       }
       new (&all()[i]) Request{std::move(entry->request)};
-      has_luggage_ |= entry->resources != nullptr;
+      has_resources_ |= entry->resources != nullptr;
     }
   }
   [[gnu::always_inline]] Batch(int count, MPI_Request* handles)
@@ -70,12 +70,12 @@ class Batch {
   [[nodiscard]] std::span<Request> all() const { return row_.values(); }
   [[nodiscard]] Request& only() const { return all()[0]; }
   /// Whether `finish` has anything to do besides writing a status.
-  [[nodiscard]] bool has_luggage() const { return has_luggage_; }
+  [[nodiscard]] bool has_resources() const { return has_resources_; }
 
   /// For a request that has been completed: writes its status, all but MPI_ERROR. Returns its error code.
   int finish(std::size_t index, const Status& status, MPI_Status* out) {
     report_status(status, out);
-    return has_luggage_ ? finish_luggage(index, out) : MPI_SUCCESS;
+    return has_resources_ ? finish_resources(index, out) : MPI_SUCCESS;
   }
 
   [[nodiscard]] std::size_t index_of(const ReceiveError& error) const {
@@ -105,7 +105,7 @@ class Batch {
     fail(MPI_ERR_REQUEST, argument, " is given twice");
   }
 
-  [[gnu::noinline]] int finish_luggage(std::size_t index, MPI_Status* out) {
+  [[gnu::noinline]] int finish_resources(std::size_t index, MPI_Status* out) {
     RequestResources* resources =
         handles_[index] == MPI_REQUEST_NULL ? nullptr : requests[number(handles_[index])].resources.get();
     MPI_Status ignored{};
@@ -114,7 +114,7 @@ class Batch {
 
   std::span<MPI_Request> handles_;
   Row<Request, 4> row_;
-  bool has_luggage_ = false;
+  bool has_resources_ = false;
 };
 
 }  // namespace smpisim::bindings

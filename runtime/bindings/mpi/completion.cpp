@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "runtime/bindings/mpi/batch.hpp"
+#include "runtime/bindings/mpi/spins.hpp"
 #include "smpisim/p2p/messaging.hpp"
 
 namespace smpisim::bindings {
@@ -77,7 +78,7 @@ class Several {
 
   /// How many statuses the library must give.
   [[nodiscard]] std::size_t statuses_needed() const {
-    return statuses_ != MPI_STATUSES_IGNORE || batch_.has_luggage() ? batch_.all().size() : 0;
+    return statuses_ != MPI_STATUSES_IGNORE || batch_.has_resources() ? batch_.all().size() : 0;
   }
 
  private:
@@ -121,6 +122,7 @@ SMPISIM_DEFINE(MPI_Wait)(MPI_Request* request, MPI_Status* status) {
 }
 
 SMPISIM_DEFINE(MPI_Test)(MPI_Request* request, int* flag, MPI_Status* status) {
+  watch_for_spin();
   return call(no_subject, [&](Location here) {
     Batch batch{request};
     int unused = 0;
@@ -137,6 +139,7 @@ SMPISIM_DEFINE(MPI_Waitany)(int count, MPI_Request handles[], int* index, MPI_St
 }
 
 SMPISIM_DEFINE(MPI_Testany)(int count, MPI_Request handles[], int* index, int* flag, MPI_Status* status) {
+  watch_for_spin();
   return call(no_subject, [&](Location here) {
     Batch batch{count, handles};
     complete_one(batch, at(index, "index"), at(flag, "flag"), status, self().test_any(batch.all(), here));
@@ -155,6 +158,7 @@ SMPISIM_DEFINE(MPI_Waitall)(int count, MPI_Request handles[], MPI_Status* status
 }
 
 SMPISIM_DEFINE(MPI_Testall)(int count, MPI_Request handles[], int* flag, MPI_Status* statuses) {
+  watch_for_spin();
   return call(no_subject, [&](Location here) {
     Batch batch{count, handles};
     Several several{batch, statuses};
@@ -173,6 +177,7 @@ SMPISIM_DEFINE(MPI_Waitsome)(int count, MPI_Request handles[], int* outcount, in
 }
 
 SMPISIM_DEFINE(MPI_Testsome)(int count, MPI_Request handles[], int* outcount, int indices[], MPI_Status* statuses) {
+  watch_for_spin();
   return call(no_subject, [&](Location here) {
     complete_some<&Rank::test_some>(count, handles, at(outcount, "outcount"), indices, statuses, here);
   });

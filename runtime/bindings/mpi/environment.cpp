@@ -14,6 +14,7 @@ using runtime::Phase;
 
 void begin_mpi(const char* function, const void* caller) {
   if (runtime::current_process().phase() != Phase::before_init) refuse_in_this_phase(function, caller);
+  detail::endpoint_of(self()).message_layer().take_data_when_posted();
   process().set_phase(Phase::initialised);
 }
 

@@ -2,6 +2,7 @@
 #include "runtime/bindings/mpi/buffers.hpp"
 #include "runtime/bindings/mpi/rank_state.hpp"
 #include "runtime/bindings/mpi/requests.hpp"
+#include "runtime/bindings/mpi/spins.hpp"
 #include "smpisim/mpi/window.hpp"
 
 namespace smpisim::bindings {
@@ -141,6 +142,7 @@ SMPISIM_DEFINE(MPI_Win_get_group)(MPI_Win win, MPI_Group* group) {
 }
 
 SMPISIM_DEFINE(MPI_Win_test)(MPI_Win win, int* flag) {
+  watch_for_spin();
   return call(win, [&](Location here) { at(flag, "flag") = block_on(window_of(win).test(here)); });
 }
 

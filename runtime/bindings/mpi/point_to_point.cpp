@@ -2,6 +2,7 @@
 #include "runtime/bindings/mpi/buffers.hpp"
 #include "runtime/bindings/mpi/rank_state.hpp"
 #include "runtime/bindings/mpi/requests.hpp"
+#include "runtime/bindings/mpi/spins.hpp"
 
 namespace smpisim::bindings {
 namespace {
@@ -59,9 +60,12 @@ template <class Receive>
 
 void require_attached_buffer(std::size_t bytes, int destination) {
   const int room = rank_state().attached_bytes;
-  if (destination == proc_null || std::cmp_less_equal(bytes, std::max(room, 0))) return;
+  if (destination == proc_null) return;
+  const std::size_t taken = detail::endpoint_of(self()).message_layer().buffered_bytes(self().id());
+  if (std::cmp_less_equal(taken + bytes, std::max(room, 0))) return;
   if (room < 0) fail(MPI_ERR_BUFFER, "a buffered send needs MPI_Buffer_attach first");
-  fail(MPI_ERR_BUFFER, "a message of ", bytes, " bytes does not fit in the attached buffer of ", room);
+  fail(MPI_ERR_BUFFER, "a message of ", bytes, " bytes does not fit in the attached buffer of ", room,
+       taken == 0 ? "" : concat(", of which messages that are not yet received take ", taken));
 }
 
 #define SMPISIM_DEFINE_SENDS(blocking, immediate, persistent, send, mode)                                              \
@@ -144,6 +148,7 @@ SMPISIM_DEFINE(MPI_Probe)(int source, int tag, MPI_Comm comm, MPI_Status* status
 }
 
 SMPISIM_DEFINE(MPI_Iprobe)(int source, int tag, MPI_Comm comm, int* flag, MPI_Status* status) {
+  watch_for_spin();
   return call(comm, [&](Location here) {
     const std::optional<Status> found = block_on(comm_of(comm).iprobe(source, tag, here));
     at(flag, "flag") = found.has_value();
@@ -159,6 +164,7 @@ SMPISIM_DEFINE(MPI_Mprobe)(int source, int tag, MPI_Comm comm, MPI_Message* mess
 }
 
 SMPISIM_DEFINE(MPI_Improbe)(int source, int tag, MPI_Comm comm, int* flag, MPI_Message* message, MPI_Status* status) {
+  watch_for_spin();
   return call(comm, [&](Location here) {
     at(message, "message") = MPI_MESSAGE_NULL;
     at(flag, "flag") = 0;

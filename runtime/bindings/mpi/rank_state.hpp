@@ -34,6 +34,14 @@ struct AddedError {
   std::string text;
 };
 
+/// A rank's registers and stack at one poll of a spin.
+struct StackSnapshot {
+  std::vector<std::uintptr_t> words;
+  std::size_t differs_at = 0;
+  double spin_began = -1;
+  std::uint64_t failures = 0;
+};
+
 struct RankState {
   static constexpr runtime::Slot slot = runtime::Slot::mpi;
 
@@ -43,6 +51,7 @@ struct RankState {
   int attached_bytes = -1;  ///< negative when there is no buffer
   std::forward_list<std::pair<Handle, Annotations>> of_predefined;
   std::vector<AddedError> added_errors;
+  StackSnapshot polled_stack;
   std::vector<Handle> freed_requests;  ///< still under way, and so still in need of what they hold
 };
 

@@ -3,6 +3,7 @@
 
 #include "runtime/bindings/mpi/batch.hpp"
 #include "runtime/bindings/mpi/rank_state.hpp"
+#include "runtime/bindings/mpi/spins.hpp"
 #include "smpisim/p2p/background.hpp"
 #include "smpisim/p2p/messaging.hpp"
 
@@ -99,6 +100,7 @@ void free_request(MPI_Request request) {
 }  // namespace
 
 SMPISIM_DEFINE(MPI_Request_get_status)(MPI_Request request, int* flag, MPI_Status* status) {
+  watch_for_spin();
   return call(no_subject, [&](Location here) {
     const Generalized* generalized = request == MPI_REQUEST_NULL ? nullptr : as_generalized(request);
     const Batch batch{&request};

@@ -31,12 +31,13 @@ inline constexpr int derived_code = -1;
 
 enum class Key : std::uint8_t {
   req, more, source, tag, room, cancelled, persistent, exact, wtime, host, comm, made, element, relement, derived,
-  inplace, ordered, typed, peer, win, shared, reads, values, listed
+  inplace, ordered, typed, peer, win, shared, reads, values, listed, spin
 };
 
 inline constexpr auto key_names = std::to_array<std::string_view>({
     "req", "more", "source", "tag", "room", "cancelled", "persistent", "exact", "wtime", "host", "comm", "made",
-    "element", "relement", "derived", "inplace", "ordered", "typed", "peer", "win", "shared", "reads", "values", "listed"});
+    "element", "relement", "derived", "inplace", "ordered", "typed", "peer", "win", "shared", "reads", "values", "listed",
+    "spin"});
 
 // clang-format on
 

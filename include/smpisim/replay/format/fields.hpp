@@ -20,6 +20,7 @@ constexpr std::string_view fields_of(Local kind) {
     case init:
     case finalize:
     case wtime:
+    case spin:
     case other:
       break;
   }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "smpisim/p2p/polling.hpp"
 #include "smpisim/replay/play/player.hpp"
 
 namespace smpisim::detail::ti {
@@ -32,6 +33,7 @@ Task<> discarding(Task<T> task) {
 
 inline void play_sleep(Player& player) {
   if (player.replay.action.is(Key::wtime)) return player.start(discarding(player.self.wtime(player.where)));
+  if (player.replay.action.is(Key::spin)) return player.start(announce_spin(endpoint_of(player.self), player.where));
   player.start(player.self.sleep(adjusted_amount(player), player.where));
 }
 

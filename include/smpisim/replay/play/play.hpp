@@ -41,6 +41,7 @@ inline void play_local(Player& player) {
       return play_compute(player);
     case Local::sleep:
     case Local::wtime:
+    case Local::spin:
       return play_sleep(player);
     case Local::migrate:
       return play_migrate(player);

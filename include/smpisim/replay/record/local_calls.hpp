@@ -21,6 +21,9 @@ inline void record_local(RankRecorder& recorder, const CallInfo& call) {
     case Local::wtime:
       (recorder.line(calls::sleep) << world.config().costs.wtime).mark(Key::wtime);
       return;
+    case Local::spin:
+      (recorder.line(calls::sleep) << 0.0).mark(Key::spin);
+      return;
     case Local::migrate:
       recorder.line(calls::migrate).word(call.details.as<Host>().name()).key(Key::host, call.details.as<Host>().id());
       return;
