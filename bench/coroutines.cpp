@@ -14,7 +14,7 @@ int main(int argc, char** argv) try {
   using namespace smpisim;
   const std::vector<std::string> words(argv + 1, argv + argc);
   if (words.size() < 3) throw InputError{"usage: coroutines PLATFORM.xml RANKS PATTERN ARGUMENT... [--cfg=NAME:VALUE]"};
-  Config config;
+  Config config = Config::simgrid();  // the messages of the SimGrid run that it is set beside
   std::vector<int> arguments;
   for (const std::string& word : std::span{words}.subspan(3)) {
     if (word.starts_with("--cfg=")) {

@@ -63,8 +63,10 @@ class Simulator:
 
 
 def smpisim(prefix: Path) -> Simulator:
+    """On SimGrid's defaults, so that both simulate the same messages."""
     command = prefix.resolve() / "bin" / "smpisim"
-    return Simulator("smpisim", command.with_name("smpisim-cc"), [command, "run"], [command, "replay"])
+    option = "--cfg=smpisim/defaults:simgrid"
+    return Simulator("smpisim", command.with_name("smpisim-cc"), [command, "run", option], [command, "replay", option])
 
 
 SIMGRID = Simulator("simgrid", "smpicc", ["smpirun", *SIMGRID_TUNING], ["smpirun", *SIMGRID_TUNING])

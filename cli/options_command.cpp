@@ -14,15 +14,18 @@ struct Row {
   std::string alias;
   std::string default_value;
   std::string help;
+  std::string simgrid_value{};  ///< empty if it is the default
 };
 
 std::vector<Row> supported_rows() {
   std::vector<Row> rows;
   Config defaults;
+  Config simgrid = Config::simgrid();
   for (const Option& option : option_table(defaults)) {
     std::string value = option.field.text();
     if (value.empty()) value = *option.when_empty != '\0' ? option.when_empty : "none";
-    rows.push_back({option.key, option.alias, value, option.help});
+    const std::string theirs = detail::find_option(simgrid, option.key).field.text();
+    rows.push_back({option.key, option.alias, value, option.help, theirs == option.field.text() ? "" : theirs});
   }
   for (const std::string_view key : algorithm_options) {
     if (key == "smpi/coll-selector") {
@@ -43,8 +46,9 @@ bool mentions(std::string_view text, std::string_view word) {
 std::string plain_list(const std::string& word) {
   std::string text;
   for (const Row& row : supported_rows()) {
-    const std::string entry = concat(row.key, row.alias.empty() ? "" : ", ", row.alias,
-                                     " (default: ", row.default_value, ")\n    ", row.help, '\n');
+    const std::string entry =
+        concat(row.key, row.alias.empty() ? "" : ", ", row.alias, " (default: ", row.default_value,
+               row.simgrid_value.empty() ? "" : "; SimGrid's: ", row.simgrid_value, ")\n    ", row.help, '\n');
     if (mentions(entry, word)) text += entry;
   }
   for (const UnsupportedOption& option : unsupported_options) {
@@ -67,12 +71,12 @@ The command line wins over the platform. Times, sizes, bandwidths and speeds may
 `10GBps`, `20Gf`). A switch takes `yes`, `no`, `on`, `off`, `true`, `false`, `1` or `0`. An unknown name is an error
 that gives the nearest one.
 
-| Option | Default | Meaning |
-|---|---|---|
+| Option | Default | Under `smpisim/defaults:simgrid` | Meaning |
+|---|---|---|---|
 )";
   for (const Row& row : supported_rows()) {
     text += concat("| `", row.key, row.alias.empty() ? "" : "`, `", row.alias, "` | ", row.default_value, " | ",
-                   row.help, " |\n");
+                   row.simgrid_value, " | ", row.help, " |\n");
   }
   text += R"(
 ## Options of SimGrid that are refused

@@ -72,7 +72,8 @@ class Explain(unittest.TestCase):
         smpisim("run", "-np", "2", re.findall(r"--cfg=\S+", warning)[-1], "./unsafe", status=3)
 
     def test_one_message_is_itemised(self):
-        words = ["explain", "-platform", "wire.xml", "--from", "a", "--to", "b", "--size", "100MB"]
+        words = ["explain", "-platform", "wire.xml", "--from", "a", "--to", "b", "--size", "100MB",
+                 "--cfg=smpisim/defaults:simgrid"]
         result = result_of(*words)
         self.assertAlmostEqual(result["makespan"], 0.111736173, places=9)  # as under SimGrid 3.32
         self.assertAlmostEqual(sum(result["items"].values()), result["makespan"], places=12)

@@ -58,7 +58,7 @@ TEST_CASE("a run that takes no time, or does not finish, is said to") {
 }
 
 TEST_CASE("the items of a message are its corrections one by one, and leave nothing unexplained") {
-  Config config;
+  Config config = Config::simgrid();
   config.protocol.send_overhead = SegmentTable{"0:2e-6:0"};
   config.protocol.receive_overhead = SegmentTable{"0:3e-6:0"};
   config.network.tcp_gamma = 1e4;

@@ -16,6 +16,7 @@ PLATFORM = """<?xml version='1.0'?>
 """
 MESSAGE = "0 send 1 0 1e8\n1 recv 0 0 1e8\n"
 UNCORRECTED = "--cfg=smpi/bw-factor:0:1 smpi/lat-factor:0:1 network/crosstraffic:0"
+SIMGRID = "--cfg=smpisim/defaults:simgrid"
 SUBSET = Path("tests/cli/simgrid_subset.c").resolve()
 
 
@@ -73,7 +74,8 @@ class Runs(CommandTest):
         self.assertIn("no correction factors", run.stderr)
 
     def test_corrections_are_shown_and_either_spelling_of_a_factor_works(self):
-        self.assertRegex(self.smpisim("replay", "-platform", "p.xml", "t").stderr, "bandwidth x .* 5% cross-traffic")
+        summary = self.smpisim("replay", "-platform", "p.xml", SIMGRID, "t").stderr
+        self.assertRegex(summary, "bandwidth x .* 5% cross-traffic")
         halved = self.results("replay", "-platform", "p.xml", UNCORRECTED, "--cfg=network/bandwidth-factor:0.5", "t")
         self.assertAlmostEqual(halved["makespan"], 0.2, places=4)
 
@@ -97,7 +99,7 @@ class Runs(CommandTest):
 
     def test_ranks_that_share_a_host_without_a_loopback_get_a_warning(self):
         self.write("same", "h2\nh2\n")
-        words = ["replay", "-platform", "p.xml", "-hostfile", "same", "-map", "t"]
+        words = ["replay", "-platform", "p.xml", "-hostfile", "same", "-map", SIMGRID, "t"]
         self.assertRegex(self.smpisim(*words).stderr, r"(?s)\[rank 1\] -> h2.*share host h2 talk through its network")
         self.write_platform(more='loopback_bw="10GBps" loopback_lat="0.1us"')
         self.assertNotIn("warning", self.smpisim(*words).stderr)
@@ -142,7 +144,7 @@ class Recordings(CommandTest):
     @unittest.skipUnless(shutil.which("smpirun"), "SimGrid is not installed")
     def test_simgrid_replays_a_recording_that_stays_within_its_format(self):
         flags = ["--cfg=smpi/simulate-computation:no", "--cfg=smpi/grow-injected-times:no"]
-        live = self.record(*flags)
+        live = self.record(SIMGRID, *flags)
         run = self.command("smpirun", "-np", "4", "-platform", "p.xml", *flags, "--cfg=network/optim:Full",
                            "-replay", "smpi_simgrid.txt")
         self.assertAlmostEqual(float(re.findall(r"Simulation time (\S+)", run.stderr)[0]), live["makespan"], places=5)

@@ -7,6 +7,7 @@ from pathlib import Path
 from tests.runtime.harness import UNTIMED, RunTest, build
 
 HERE = Path(__file__).absolute().parent
+SIMGRID = "--cfg=smpisim/defaults:simgrid"
 
 
 def seconds(result):
@@ -46,7 +47,7 @@ class Faults(RunTest):
             self.assertIn("State", self.expect("pj_dump", "out.paje").stdout)
 
     def test_every_clock_shows_simulated_time(self):
-        for platform, expected in (("slow", 4.25), ("fast", 0.0425)):
+        for platform, expected in (("slow", 4), ("fast", 0.04)):
             words = self.simulate("four_clocks.cpp", f"host-clock-leaks-in/{platform}.xml").stdout.split()
             *fine, whole = map(float, words[1::2])
             for reading in fine:
@@ -61,14 +62,14 @@ class Faults(RunTest):
         self.assertAlmostEqual(run("--cfg=network/model:raw"), 0.10001, places=6)
         self.assertAlmostEqual(run("--cfg=network/bandwidth-factor:0.5"), 1e-5 * 11.6436 + 0.1 * 1.05 / 0.5, places=6)
         account = self.expect("smpisim", "explain", "-platform", HERE / platform, "--from", "a", "--to", "b",
-                              "--size", "100MB").stdout
+                              "--size", "100MB", SIMGRID).stdout
         for correction in ("11.6436", "0.940694", "cross-traffic"):
             self.assertIn(correction, account.lower())
 
     def test_gateways_and_twin_clusters(self):
         def run(platform, status=0):
-            return self.simulate("one_message.c", platform, "-hostfile", (HERE / platform).with_name("hosts.txt"), "--",
-                                 1000, status=status)
+            return self.simulate("one_message.c", platform, "-hostfile", (HERE / platform).with_name("hosts.txt"),
+                                 SIMGRID, "--", 1000, status=status)
         good = seconds(run("gateways-swapped/good.xml"))
         self.assertAlmostEqual(good, 16.782e-6, places=9)
         self.assertEqual(seconds(run("twin-clusters-floyd/twins.xml")), good)
@@ -93,13 +94,14 @@ class Faults(RunTest):
         self.assertRegex(run("pair", 5, status=2).stderr, "pair.*power of two")
 
     def test_a_transfer_within_a_host_avoids_the_network_or_says_that_it_does_not(self):
-        def run(platform):
+        def run(platform, *flags):
             return self.simulate("one_message.c", f"same-node-transfer/{platform}.xml", "-hostfile",
-                                 HERE / "same-node-transfer/same_node.txt", "--", 10_000_000)
+                                 HERE / "same-node-transfer/same_node.txt", *flags, "--", 10_000_000)
         for platform in ("flat", "fat_tree"):
-            self.assertIn("no loopback", run(platform).stderr)
-        self.assertNotIn("no loopback", run("with_loopback").stderr)
-        self.assertAlmostEqual(seconds(run("with_loopback")), 1.06e-3, places=5)
+            self.assertAlmostEqual(seconds(run(platform)), 0.25e-3, places=5)
+            self.assertIn("no loopback", run(platform, SIMGRID).stderr)
+        self.assertNotIn("no loopback", run("with_loopback", SIMGRID).stderr)
+        self.assertAlmostEqual(seconds(run("with_loopback")), 1e-3, places=5)
 
     def test_a_waitall_of_some_requests_replays_to_the_live_times(self):
         platform = "replay-partial-waitall/platform.xml"

@@ -96,8 +96,9 @@ TEST_CASE("a computation follows its host's speed profile, through a standstill 
   CHECK(second.finish_time() == Approx(7));
 }
 
-TEST_CASE("a transfer follows its link's profile down, but never above the bandwidth that it started with") {
-  const auto time_with = [](std::vector<Profile::Step> steps) {
+TEST_CASE(
+    "a transfer follows its link's profile, and under SimGrid's rule never above the bandwidth that it started with") {
+  const auto time_with = [](std::vector<Profile::Step> steps, bool follows) {
     PlatformBuilder builder;
     const ZoneId zone = builder.add_zone(PlatformBuilder::top, "zone", Routing::full);
     builder.add_host(zone, "a");
@@ -105,13 +106,16 @@ TEST_CASE("a transfer follows its link's profile down, but never above the bandw
     const auto profile = std::make_shared<const Profile>(std::move(steps));
     builder.add_link({.name = "wire", .bandwidth = 10, .latency = 0, .bandwidth_profile = profile});
     builder.add_route(zone, {.from = "a", .to = "b", .links = {builder.link("wire")}});
-    Bench bench{std::move(builder).build(), {.model = NetworkModel::raw, .envelope_bytes = 0}};
+    Bench bench{std::move(builder).build(),
+                {.model = NetworkModel::raw, .follows_links = follows, .envelope_bytes = 0}};
     const Actor& actor = bench.transfer(0, 1, 40);
     bench.machine.run();
     return actor.finish_time();
   };
-  CHECK(time_with({{1, 20}, {3, 5}}) == Approx(3 + (40.0 - 30) / 5));
-  CHECK(time_with({{0, 0}, {2, 20}}) == Approx(2 + 40.0 / 10));
+  CHECK(time_with({{1, 20}, {3, 5}}, false) == Approx(3 + (40.0 - 30) / 5));
+  CHECK(time_with({{0, 0}, {2, 20}}, false) == Approx(2 + 40.0 / 10));
+  CHECK(time_with({{1, 20}, {2, 5}}, true) == Approx(2 + (40.0 - 30) / 5));
+  CHECK(time_with({{0, 0}, {2, 20}}, true) == Approx(2 + 40.0 / 20));
 }
 
 }  // namespace machine_test

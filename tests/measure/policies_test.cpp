@@ -200,7 +200,8 @@ TEST_CASE("short bursts hardly ever read the CPU clock") {
 
 TEST_CASE("init, wtime, sleep, test and iprobe cost what the options say") {
   Config config = ideal(counted("work"));
-  for (const char* option : {"smpi/init:100", "smpi/wtime:10", "smpi/test:2", "smpi/iprobe:3"}) {
+  for (const char* option :
+       {"smpisim/defaults:simgrid", "smpi/init:100", "smpi/wtime:10", "smpi/test:2", "smpi/iprobe:3"}) {
     set_option(config, option);
   }
   Counted sim{1, config};
@@ -223,10 +224,11 @@ TEST_CASE("init, wtime, sleep, test and iprobe cost what the options say") {
   CHECK(sim.run().counter(0, "work") == 5);
 }
 
-TEST_CASE("a sleep leaves the core to others, and a probe does not") {
+TEST_CASE("a sleep leaves the core to others, and SimGrid's probe does not") {
   for (const bool probes : {false, true}) {
     Config config = ideal();
     config.costs.iprobe = 4;
+    config.costs.like_waits = false;
     Simulation sim{slow_hosts(1), config};
     sim.launch(2, [&](Rank& self) -> Task<> {
       if (self.id() == 0) {

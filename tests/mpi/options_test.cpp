@@ -81,7 +81,8 @@ TEST_CASE("a bad option is refused with its key and the reason") {
   CHECK(refusal("smpi/test:-1") == "option smpi/test: -1 is out of range: it must be 0 or more");
   CHECK(refusal("smpi/bw-factor:0:1;100:0") == "option smpi/bw-factor: 0 is out of range: it must be above 0");
   CHECK(refusal("smpi/async-small-thresh:1.5") == "option smpi/async-small-thresh: '1.5' is not a whole number");
-  CHECK(refusal("network/model:IB") == "option network/model: 'IB' is not one of SMPI, LV08, CM02, raw, Constant");
+  CHECK(refusal("network/model:IB") ==
+        "option network/model: 'IB' is not one of SMPI, LV08, CM02, raw, Constant, auto");
   CHECK(refusal("tracing:maybe").starts_with("option tracing: 'maybe' is not one of yes, no"));
   CHECK(refusal("smpi/os").ends_with("is not of the form name:value"));
   CHECK(refusal("smpi/barrier-collectives:yes").starts_with("option smpi/barrier-collectives:yes is not supported"));

@@ -42,6 +42,7 @@ inline Platform round_platform(int hosts) {
 /// Messages below 1,000 bytes are detached, and a poll costs 1 s.
 inline Config round_config() {
   Config config = Config::ideal();
+  set_option(config, "smpisim/defaults:simgrid");
   config.protocol.detached_below = 1000;
   config.costs.test = config.costs.iprobe = 1;
   config.poll_limit = 1000;

@@ -101,7 +101,7 @@ struct Recording {
     std::istringstream head{line};
     std::size_t ranks = 0;
     head >> name >> ranks;
-    config = {};
+    config = Config::simgrid();
     for (std::string key, value; std::getline(head >> std::ws, key, ':') >> value;) set_option(config, key, value);
     times.resize(ranks);
     steps.resize(ranks);

@@ -35,10 +35,10 @@ Task<> pattern(Rank& self) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 3) return 2;
+  if (argc < 2) return 2;
   const int ranks = std::stoi(argv[1]);
   Config config;
-  set_option(config, "network/model", argv[2]);
+  for (int i = 2; i < argc; ++i) set_option(config, argv[i]);
   Simulation sim{default_platform(ranks), config};
   sim.launch(ranks, pattern);
   for (const double time : sim.run().finish_times) std::printf("%.17g\n", time);

@@ -52,7 +52,7 @@ class Objects(RunTest):
 
 class Clocks(RunTest):
     def test_all_clocks_follow_the_platform(self):
-        for bandwidth, seconds in (("1MBps", 4.2522), ("100MBps", 0.0425)):
+        for bandwidth, seconds in (("1MBps", 4), ("100MBps", 0.04)):
             platform = self.write("platform.xml", cluster(bandwidth))
             result = self.simulate(2, "-platform", platform, build("clocks.cpp"))
             self.assertEqual(result.stdout.split(), [f"{seconds:.4f}", f"{seconds + 700:.4f}"])
@@ -66,12 +66,19 @@ class Clocks(RunTest):
 
 
 class Kernel(RunTest):
+    def finish_times(self, ranks, *options):
+        self.simulate(ranks, *(f"--cfg={option}" for option in options), "--json", "c.json", build("pattern.c"))
+        as_coroutines = self.expect(PROGRAMS.parent / "pattern_as_coroutines", ranks, *options).stdout.split()
+        return json.loads((self.folder / "c.json").read_text())["finish_times"], list(map(float, as_coroutines))
+
+    def test_skipping_the_spins_of_c_ranks_moves_no_time_by_more_than_the_precision(self):
+        for skipped, polled in zip(*self.finish_times(7, "surf/precision:1e-15"), strict=True):
+            self.assertAlmostEqual(skipped, polled, delta=1e-13)
+
     def test_c_ranks_and_coroutines_take_exactly_the_same_times(self):
         for ranks, model in ((7, "SMPI"), (200, "raw")):
-            self.simulate(ranks, f"--cfg=network/model:{model}", "--json", "c.json", build("pattern.c"))
-            as_c = json.loads((self.folder / "c.json").read_text())["finish_times"]
-            as_coroutines = self.expect(PROGRAMS.parent / "pattern_as_coroutines", ranks, model).stdout.split()
-            self.assertEqual(as_c, [float(time) for time in as_coroutines])
+            as_c, as_coroutines = self.finish_times(ranks, "smpisim/defaults:simgrid", f"network/model:{model}")
+            self.assertEqual(as_c, as_coroutines)
             self.assertGreater(len(set(as_c)), 1)
 
     def test_computation_is_timed_by_default(self):

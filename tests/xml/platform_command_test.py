@@ -57,7 +57,8 @@ class PlatformCommand(unittest.TestCase):
                            "plus 8 ms by coordinates")
 
     def test_samples_the_routes_of_a_large_cluster(self):
-        path = self.write("big.xml", '<platform><cluster id="c" prefix="n" radical="1-2000" speed="1Gf" bw="1GBps"'
+        path = self.write("big.xml", '<platform><config><prop id="smpisim/shared-memory" value="no"/></config>'
+                                     '<cluster id="c" prefix="n" radical="1-2000" speed="1Gf" bw="1GBps"'
                                      ' lat="1us"/></platform>')
         self.assert_prints(platform(path), "Routes, over 1048576 of the 3998000 pairs of hosts",
                            "note: host n1 has no loopback, so ranks that share it talk through its network link")

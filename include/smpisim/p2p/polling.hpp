@@ -32,7 +32,7 @@ inline bool end_poll(Endpoint& self, std::uint32_t& backoff, bool succeeded, dou
   if (costs_of(self).like_waits) {
     SpinWatch& watch = SpinWatch::of(self.message_layer());
     watch.end_poll(self, succeeded);
-    repeats = watch.spin_of(self.id()).repeats && !watch.spin_of(self.id()).reads_clock;
+    repeats = watch.spin_of(self.id()).repeats && !watch.spin_of(self.id()).reads_clock();
   }
   if (!succeeded) note_failed_poll(self, repeats);
   return cost <= 0 && backoff > free_polls;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -19,9 +20,15 @@ class SpinWatch final : public NewsListener {
   struct Spin {
     std::uint64_t failures = 0;
     double began = 0;
-    double polled = 0;  ///< the seconds inside those polls
+    double polled = 0;          ///< the seconds inside those polls
+    double clock_reads = 0;     ///< since `failures` was a power of two
+    double polls_per_read = 0;  ///< 0 if the loop does not read the clock
     bool repeats = false;
-    bool reads_clock = false;
+
+    [[nodiscard]] bool reads_clock() const { return polls_per_read > 0; }
+    void rate_clock_reads(std::uint64_t polls) {
+      if (polls > 0) polls_per_read = clock_reads > 0 ? std::max(1.0, static_cast<double>(polls) / clock_reads) : 0;
+    }
   };
 
   explicit SpinWatch(MessageLayer& layer) : layer_{layer}, ranks_(layer.endpoint_count()) {
@@ -35,32 +42,44 @@ class SpinWatch final : public NewsListener {
 
   [[nodiscard]] const Spin& spin_of(RankId rank) const { return ranks_[rank].spin; }
 
-  /// The rank's loop has come back to a state that it was in during this spin.
-  void note_repetition(RankId rank) { ranks_[rank].spin.repeats = ranks_[rank].spin.failures > 0; }
+  /// The rank's loop has come back to the state that it was in when its failures were last a power of two.
+  void note_repetition(RankId rank) {
+    Spin& spin = ranks_[rank].spin;
+    spin.repeats = spin.failures > 0;
+    spin.rate_clock_reads(spin.failures - std::bit_floor(spin.failures));
+  }
 
-  /// How long this poll lasts. If that is more than `cost`, news cuts short the delay of `waiter`.
+  /// How long this poll lasts. News cuts short the delay of `waiter`.
   double begin_poll(Endpoint& self, double cost, Waiter& waiter) {
     Watched& rank = ranks_[self.id()];
+    Spin& spin = rank.spin;
     const CallBoundary::Activity activity = self.boundary().take_activity();
-    if (activity.has_communicated) rank.spin = {};
-    rank.spin.reads_clock |= activity.has_read_clock && rank.spin.failures > 0;
+    if (activity.has_communicated) spin = {};
     rank.poll_began = self.now();
-    if (!may_skip(rank.spin)) return cost;
-    rank.skipping = &waiter;
+    rank.polling = &waiter;
+    if (spin.failures == 0) return cost;
+    spin.clock_reads += activity.has_read_clock ? 1 : 0;
+    if (!may_skip(spin)) return cost;
     // The loop may end by the clock, or by a flag in shared memory, and is then late by at most this share.
-    return std::max(cost, (self.now() - rank.spin.began) / (rank.spin.reads_clock ? 256 : 8));
+    return std::max(cost, (self.now() - spin.began) / (spin.reads_clock() ? 256 * spin.polls_per_read : 8));
   }
 
   void end_poll(const Endpoint& self, bool succeeded) {
     Watched& rank = ranks_[self.id()];
-    rank.skipping = nullptr;
+    Spin& spin = rank.spin;
+    rank.polling = nullptr;
     if (succeeded) {
-      rank.spin = {};
+      spin = {};
       return;
     }
-    if (rank.spin.failures++ == 0) rank.spin.began = rank.poll_began;
-    rank.spin.polled += self.now() - rank.poll_began;
-    if (self.now() - rank.spin.began > longest_spin && !is_anything_under_way()) layer_.engine().stop();
+    if (spin.failures++ == 0) spin.began = rank.poll_began;
+    spin.polled += self.now() - rank.poll_began;
+    if (std::has_single_bit(spin.failures) && !spin.repeats) {
+      spin.rate_clock_reads(spin.failures / 2);
+      spin.clock_reads = 0;
+    }
+    if (spin.reads_clock() && self.now() - spin.began > longest_spin && !is_anything_under_way())
+      layer_.engine().stop();
   }
 
   /// `operation` is finished by the next message that is posted to the rank and finds no receive.
@@ -69,7 +88,7 @@ class SpinWatch final : public NewsListener {
   void on_news(RankId id, bool is_new_message) override {
     Watched& rank = ranks_[id];
     rank.spin = {};
-    if (rank.skipping != nullptr) std::exchange(rank.skipping, nullptr)->cut_short();
+    if (rank.polling != nullptr) std::exchange(rank.polling, nullptr)->cut_short();
     if (is_new_message && rank.probe != nullptr) std::exchange(rank.probe, nullptr)->finish();
   }
 
@@ -84,7 +103,7 @@ class SpinWatch final : public NewsListener {
   struct Watched {
     Spin spin;
     double poll_began = 0;
-    Waiter* skipping = nullptr;
+    Waiter* polling = nullptr;
     Operation* probe = nullptr;
   };
 
@@ -97,7 +116,7 @@ class SpinWatch final : public NewsListener {
     if (!spin.repeats && (spin.failures < least_patience || spin.failures * ranks_.size() < patience_of_all)) {
       return false;
     }
-    return does_no_work(spin) && (spin.reads_clock || is_anything_under_way());
+    return does_no_work(spin) && (spin.reads_clock() || is_anything_under_way());
   }
 
   /// It looks at a few ranks each time, so that a poll costs O(1), and stays on one for as long as that is busy.
