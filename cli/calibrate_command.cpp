@@ -8,6 +8,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/subprocess.hpp"
+#include "runtime/session/outputs.hpp"
 #include "smpisim/io/output_file.hpp"
 #include "smpisim/study/calibration_report.hpp"
 #include "smpisim/study/measurement_checks.hpp"
@@ -62,7 +63,7 @@ class CalibrateCommand final : public Command {
     check_flags();
     std::optional<OutputFile> saved;
     if (!saved_.empty()) saved.emplace(saved_);
-    // Ctrl-C must not find these open, but a path that cannot be written must be known now.
+    // A path that cannot be written must be known now.
     for (const std::string& path : {output_, report_}) {
       if (!path.empty()) OutputFile{path}.write("");
     }
@@ -94,11 +95,13 @@ class CalibrateCommand final : public Command {
     }
     if (!(seconds_ >= 0 && seconds_ <= 3600)) throw InputError{"--seconds must be from 0 to 3600"};
     if (hosts_ < 2 || hosts_ > 1 << 24) throw_input_error("--hosts must be from 2 to ", 1 << 24);
-    std::error_code absent;
-    if (std::filesystem::equivalent(output_, given_, absent) || output_ == saved_) {
-      throw_input_error("the platform would replace the measurements, ", output_);
-    }
     if (report_.empty() && output_.ends_with(".xml")) report_ = output_.substr(0, output_.size() - 4) + ".fit.html";
+    Outputs outputs;
+    outputs.add("the platform", output_);
+    outputs.add("the measurements", saved_);
+    outputs.add("the report", report_);
+    outputs.protect("the measurements", given_);
+    for (const std::string& command : {mpicc_, mpirun_}) outputs.protect_command(split_words(command));
   }
 
   /// The program is built below the working directory, which other nodes are likelier to see than /tmp.

@@ -68,7 +68,17 @@ class CompareCommand final : public Command {
     // Every variant is checked before the program runs, which may take long.
     const int ranks = trace_.empty() ? 0 : load(trace_).ranks();
     setup_.emplace(make_setup(session_, {}, ranks));
-    for (const std::string& text : variant_texts_) variants_.push_back(make_variant(text, session_, ranks));
+    Outputs outputs;
+    outputs.add("the JSON", session_.json);
+    outputs.protect_setup(session_, setup_->config);
+    if (trace_.empty()) {
+      outputs.protect("the program", checked_program(program_.front()));
+      outputs.protect_command(program_);
+    } else {
+      outputs.protect_trace(trace_, load(trace_));
+    }
+    for (const std::string& text : variant_texts_) variants_.push_back(make_variant(text, session_, ranks, outputs));
+    remove_earlier(session_.json);
 
     const ScratchFolder folder{std::filesystem::temp_directory_path()};
     for (int repeat = 0; repeat < repeats_; ++repeat) {
@@ -139,7 +149,10 @@ class CompareCommand final : public Command {
     Results results;
     results.report = comparison.baseline();
     results.notes = trial.live.value("notes", setup_->notes);
-    if (!trace_.empty()) results.warnings = setup_->warnings;  // a run has printed its own
+    if (!trace_.empty()) {  // a run has printed its own
+      results.warnings = setup_->warnings;
+      for (const std::string& remark : load(trace_).remarks()) results.warnings.push_back(remark);
+    }
     results.summary.emplace_back(
         "computation", !trace_.empty() ? "the flops that the trace gives"
                        : repeats_ == 1

@@ -99,7 +99,7 @@ void check_scales(const std::string& text) {
   }
 }
 
-Variant make_variant(const std::string& text, SessionFlags flags, int ranks) try {
+Variant make_variant(const std::string& text, SessionFlags flags, int ranks, const Outputs& outputs) try {
   const auto options_of = [](const SessionFlags& given) {
     Config config;
     for (const auto& [key, value] : given.settings) set_option(config, key, value);
@@ -110,6 +110,7 @@ Variant make_variant(const std::string& text, SessionFlags flags, int ranks) try
   for (const Change& change : changes_in(text)) apply(change, flags, config);
   refuse_measuring_options(baseline, options_of(flags));
   Setup setup = make_setup(flags, config, ranks);
+  outputs.protect_setup(flags, setup.config);
   make_simulation(setup);
   return {text, std::move(setup)};
 } catch (const InputError& error) {

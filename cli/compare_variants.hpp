@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "runtime/session/outputs.hpp"
 #include "runtime/session/setup.hpp"
 #include "smpisim/study/comparison.hpp"
 
@@ -12,6 +13,6 @@ namespace smpisim::cli {
 void check_scales(const std::string& text);
 
 /// The baseline of `flags`, with the changes that `text` lists between commas. Throws InputError.
-Variant make_variant(const std::string& text, SessionFlags flags, int ranks);
+Variant make_variant(const std::string& text, SessionFlags flags, int ranks, const Outputs& outputs);
 
 }  // namespace smpisim::cli

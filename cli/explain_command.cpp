@@ -39,9 +39,12 @@ class ExplainCommand final : public Command {
   }
 
   int run() override {
+    const Setup setup = make_setup(flags_, {}, 2);
+    Outputs outputs;
+    outputs.add("the JSON", flags_.json);
+    outputs.protect_setup(flags_, setup.config);
     std::optional<OutputFile> json;
     if (!flags_.json.empty()) json.emplace(flags_.json);
-    const Setup setup = make_setup(flags_, {}, 2);
     const HostId from = from_.empty() ? setup.host_of(0) : known_host(from_, setup.platform);
     const HostId to = to_.empty() ? setup.host_of(1) : known_host(to_, setup.platform);
     const MessageCost cost = cost_of_message(setup.platform, setup.config, from, to, bytes_);

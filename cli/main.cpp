@@ -1,4 +1,7 @@
 // The `smpisim` command: finds the subcommand, and turns what it throws into a message and an exit status.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdio>
 #include <string>
 #include <vector>
@@ -34,6 +37,13 @@ const CommandEntry& find_command(const std::string& name) {
                     "' ('smpisim --help' lists them all)");
 }
 
+/// An output file would otherwise take a closed stream's descriptor, and get what is printed.
+void fill_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
+
 int dispatch(std::vector<std::string> words) {
   if (words.empty()) {
     std::fputs(overview().c_str(), stderr);
@@ -60,8 +70,11 @@ int dispatch(std::vector<std::string> words) {
 }  // namespace smpisim::cli
 
 int main(int argc, char** argv) {
+  smpisim::cli::fill_closed_streams();
   try {
-    return smpisim::cli::dispatch({argv + 1, argv + argc});
+    const int status = smpisim::cli::dispatch({argv + 1, argv + argc});
+    const bool is_lost = std::ferror(stderr) != 0;  // the prediction goes there
+    return status == smpisim::cli::status_done && is_lost ? smpisim::cli::status_bad_input : status;
   } catch (...) {
     return smpisim::cli::report_current_exception();
   }

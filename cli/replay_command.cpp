@@ -11,7 +11,9 @@ namespace {
 
 class ReplayWorkload final : public Workload {
  public:
-  explicit ReplayWorkload(const Trace& trace) : replay_{trace}, is_from_simgrid_{trace.is_from_simgrid()} {}
+  ReplayWorkload(std::string path, const Trace& trace) : path_{std::move(path)}, trace_{trace}, replay_{trace} {}
+
+  void protect_inputs(const Outputs& outputs) const override { outputs.protect_trace(path_, trace_); }
 
   void join(SimulationBase& simulation, const Setup& setup) override {
     simulation.launch(setup.ranks, replay_.program(), setup.placement);
@@ -19,7 +21,7 @@ class ReplayWorkload final : public Workload {
 
   void finish(Results& results, bool completed) override {
     for (std::string& remark : replay_.remarks()) results.warnings.push_back(std::move(remark));
-    if (completed || !is_from_simgrid_) return;
+    if (completed || !trace_.is_from_simgrid()) return;
     results.notes.emplace_back(
         "SimGrid's traces leave out communicators, Waitsome, and a Sendrecv with MPI_PROC_NULL; if the program has "
         "any of these, record it with 'smpisim run -trace-ti'");
@@ -31,8 +33,9 @@ class ReplayWorkload final : public Workload {
   }
 
  private:
+  std::string path_;
+  Trace trace_;
   Replay replay_;
-  bool is_from_simgrid_;
 };
 
 class ReplayCommand final : public Command {
@@ -70,7 +73,7 @@ int replay_trace_file(const SessionFlags& flags, const std::string& path) {
   if (!setup.config.compute.weights.empty()) throw InputError{"smpi/flops-per-event needs a program, not a trace"};
   if (!setup.config.papi_events.empty())
     setup.notes.emplace_back("in a replay only the network's events are meaningful");
-  ReplayWorkload workload{trace};
+  ReplayWorkload workload{path, trace};
   return run_session(flags, setup, workload);
 }
 

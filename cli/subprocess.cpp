@@ -78,7 +78,7 @@ extern "C" void remove_scratch_and_die(int signal_number) {
 
 /// A signal that is ignored, as under nohup, stays so.
 void on_termination(void (*handler)(int)) {
-  for (const int signal_number : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int signal_number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU}) {
     if (std::signal(signal_number, handler) == SIG_IGN) std::ignore = std::signal(signal_number, SIG_IGN);
   }
 }

@@ -8,6 +8,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/sweep_store.hpp"
+#include "runtime/session/outputs.hpp"
 #include "runtime/session/setup.hpp"
 #include "smpisim/config/options.hpp"
 #include "smpisim/study/parallel.hpp"
@@ -105,7 +106,15 @@ class SweepCommand final : public Command {
     // Another task could not tell an old failure from a new one.
     if (retries_ && share.count > 1) throw InputError{"--retry works only without a launcher"};
     const std::vector<SweepJob> jobs = make_jobs();
+    Outputs outputs;
+    const Words tables{folder_ + "/sweep.csv", folder_ + "/sweep.json", folder_ + "/sweep.html"};
+    for (const std::string& table : tables) outputs.add("the table", table);
+    for (const SweepJob& job : jobs) {
+      outputs.protect_command(job.program);
+      for (const std::string& input : job.inputs) outputs.protect("the input", input);
+    }
     SweepStore store{folder_};
+    for (const std::string& table : tables) remove_earlier(table);
     run_share(jobs, share, store);
 
     // A launcher ends all its tasks when one fails, so only a task that finds the sweep complete may.

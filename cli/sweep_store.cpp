@@ -7,7 +7,6 @@
 #include <csignal>
 #include <fstream>
 #include <nlohmann/json.hpp>
-#include <pugixml.hpp>
 #include <thread>
 
 #include "smpisim/base/text_file.hpp"
@@ -67,20 +66,6 @@ std::string cause_of(const Ending& ending, const std::string& errors) {
 }
 
 }  // namespace
-
-Words files_of_platform(const std::string& path) {
-  Words files{path};
-  pugi::xml_document document;
-  document.load_file(path.c_str());  // a run will say what is wrong with it
-  for (const pugi::xpath_node& found : document.select_nodes("//@*[contains(name(), 'file')]")) {
-    for (const fs::path& folder : {fs::path{path}.parent_path(), fs::path{}}) {
-      std::error_code absent;
-      if (const fs::path file = folder / found.attribute().value(); fs::is_regular_file(file, absent))
-        files.push_back(file);
-    }
-  }
-  return files;
-}
 
 SweepStore::SweepStore(fs::path folder) : folder_{std::move(folder)} {
   std::error_code error;

@@ -22,9 +22,6 @@ struct SweepJob {
   Words inputs;   ///< the files whose content decides the result
 };
 
-/// A platform file and the profiles that it names.
-Words files_of_platform(const std::string& path);
-
 /// Several threads may use one.
 class SweepStore {
  public:

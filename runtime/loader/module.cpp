@@ -14,8 +14,12 @@ namespace {
 
 #if defined(__x86_64__)
 constexpr unsigned copy_relocation = R_X86_64_COPY;
+constexpr unsigned call_relocation = R_X86_64_JUMP_SLOT;
+constexpr unsigned address_relocation = R_X86_64_GLOB_DAT;
 #elif defined(__aarch64__)
 constexpr unsigned copy_relocation = R_AARCH64_COPY;
+constexpr unsigned call_relocation = R_AARCH64_JUMP_SLOT;
+constexpr unsigned address_relocation = R_AARCH64_GLOB_DAT;
 #else
 #error "existing programs run on x86-64 and AArch64 only"
 #endif
@@ -61,6 +65,7 @@ Module::Module(const dl_phdr_info& info)
     }
   }
   constructors_ = table(DT_INIT_ARRAY, DT_INIT_ARRAYSZ);
+  destructors_ = table(DT_FINI_ARRAY, DT_FINI_ARRAYSZ);
 }
 
 std::vector<Module> Module::loaded() {
@@ -97,14 +102,26 @@ bool Module::is_only_for_linking(const Segment& segment) const {
   return segment.p_flags == PF_R && segment.p_offset == 0 && extent_of(segment).end() == tables_end;
 }
 
-void Module::withhold_constructors() const {
-  ElfW(Dyn)* size = entry(DT_INIT_ARRAYSZ);
-  if (size == nullptr) return;
+void Module::empty_table(ElfW(Sxword) size_tag) const {
+  if (const ElfW(Dyn)* size = entry(size_tag)) overwrite(address_of(&size->d_un), 0);
+}
+
+std::vector<std::uintptr_t> Module::slots_of(std::string_view name) const {
+  std::vector<std::uintptr_t> slots;
+  for (const ElfW(Rela) & relocation : relocations()) {
+    const auto type = ELF64_R_TYPE(relocation.r_info);
+    if (type != call_relocation && type != address_relocation) continue;
+    if (name == text(symbol_of(relocation).st_name)) slots.push_back(bias_ + relocation.r_offset);
+  }
+  return slots;
+}
+
+void Module::overwrite(std::uintptr_t word, std::uintptr_t value) const {
   const std::uintptr_t page_bytes = getauxval(AT_PAGESZ);
-  const std::uintptr_t page = address_of(&size->d_un) & ~(page_bytes - 1);
+  const std::uintptr_t page = word & ~(page_bytes - 1);
   const bool sealed = read_only_after_load_.contains(page + page_bytes - 1);
   if (sealed) mprotect(pointer_at<void>(page), page_bytes, PROT_READ | PROT_WRITE);
-  size->d_un.d_val = 0;
+  *pointer_at<std::uintptr_t>(word) = value;
   if (sealed) mprotect(pointer_at<void>(page), page_bytes, PROT_READ);
 }
 

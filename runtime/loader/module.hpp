@@ -54,9 +54,15 @@ class Module {
   [[nodiscard]] Extent thread_local_values() const { return thread_local_values_; }
 
   [[nodiscard]] Extent constructors() const { return constructors_; }
-  [[nodiscard]] Extent destructors() const { return table(DT_FINI_ARRAY, DT_FINI_ARRAYSZ); }
+  [[nodiscard]] Extent destructors() const { return destructors_; }
   /// Keeps the dynamic linker from running the constructors, if it has not yet come to them.
-  void withhold_constructors() const;
+  void withhold_constructors() const { empty_table(DT_INIT_ARRAYSZ); }
+  void withhold_destructors() const { empty_table(DT_FINI_ARRAYSZ); }
+
+  /// The words through which it reaches the imported function `name`.
+  [[nodiscard]] std::vector<std::uintptr_t> slots_of(std::string_view name) const;
+  /// Changes a word of its data, even one that the dynamic linker has made read-only.
+  void overwrite(std::uintptr_t word, std::uintptr_t value) const;
 
   /// Every word in which the dynamic linker may have stored an address.
   [[nodiscard]] std::vector<std::uintptr_t> relocated_words() const;
@@ -68,6 +74,7 @@ class Module {
   [[nodiscard]] bool may_have_variables() const;
 
  private:
+  void empty_table(ElfW(Sxword) size_tag) const;
   [[nodiscard]] ElfW(Dyn) * entry(ElfW(Sxword) tag) const;
   [[nodiscard]] std::uintptr_t address(ElfW(Sxword) tag) const;
   [[nodiscard]] Extent table(ElfW(Sxword) address_tag, ElfW(Sxword) size_tag) const;
@@ -84,6 +91,7 @@ class Module {
   Extent thread_locals_;
   Extent thread_local_values_;
   Extent constructors_;
+  Extent destructors_;
 };
 
 }  // namespace smpisim::runtime

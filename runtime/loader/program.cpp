@@ -15,11 +15,15 @@ constexpr std::array process_wide_libraries{
 
 constexpr std::array mpi_libraries{"libmpi.so"sv, "libmpich.so"sv, "libsimgrid.so"sv};
 
+bool is_process_wide(const Module& module) {
+  const auto is_named = [&](std::string_view prefix) { return module.file_name().starts_with(prefix); };
+  return std::ranges::any_of(process_wide_libraries, is_named);
+}
+
 bool belongs_to_system(const Module& module) {
   const std::string_view path = module.path();
-  const auto is_named = [&](std::string_view prefix) { return module.file_name().starts_with(prefix); };
   return path.starts_with("/lib/") || path.starts_with("/lib64/") || path.starts_with("/usr/lib/") ||
-         path.starts_with("/usr/lib64/") || std::ranges::any_of(process_wide_libraries, is_named);
+         path.starts_with("/usr/lib64/") || is_process_wide(module);
 }
 
 /// Visits `index` and all it depends on, skipping what is `seen`, and appends each after its dependencies.
@@ -81,6 +85,16 @@ Program::Program() {
   // A rank can block inside a parallel region, and libgomp keeps the current team in a thread-local variable.
   for (const std::size_t index : shared) {
     if (modules[index].file_name().starts_with("libgomp")) with_thread_locals_.push_back(modules[index]);
+  }
+}
+
+void Program::withhold_from_linker() const {
+  for (const Module& module : own_) {
+    module.withhold_constructors();
+    module.withhold_destructors();
+  }
+  for (const Module& module : Module::loaded()) {
+    if (is_process_wide(module)) module.withhold_destructors();
   }
 }
 

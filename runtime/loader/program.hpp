@@ -24,6 +24,10 @@ class Program {
   /// The modules whose thread-local variables belong to a rank.
   [[nodiscard]] const std::vector<Module>& modules_with_thread_locals() const { return with_thread_locals_; }
 
+  /// Keeps the dynamic linker from starting and ending the program's modules, which each rank does for itself, and
+  /// from ending the compiler's runtimes: a leak checker cannot see into the ranks' stacks.
+  void withhold_from_linker() const;
+
   [[nodiscard]] bool contains(const void* address) const;
   [[nodiscard]] bool imports_any(std::initializer_list<std::string_view> symbols) const;
   [[nodiscard]] bool may_have_variables() const;

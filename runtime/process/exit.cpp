@@ -5,10 +5,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <vector>
 
+#include "runtime/loader/launch.hpp"
+#include "runtime/process/environment.hpp"
 #include "runtime/process/interpose.hpp"
 #include "runtime/process/job.hpp"
 #include "runtime/process/streams.hpp"
@@ -57,6 +61,24 @@ ExitHandlers* handlers_for(const void* module) {
   return &process->state<ExitHandlers>();
 }
 
+/// Those of libraries that were loaded with dlopen and call MPI. They need a rank to run in, and get the last to end.
+std::vector<ExitHandler>& handlers_for_last_rank() {
+  static auto* const handlers = new std::vector<ExitHandler>;
+  return *handlers;
+}
+
+bool calls_mpi(const void* address) {
+  return std::ranges::any_of(Module::loaded(), [address](const Module& module) {
+    return module.extent().contains(address_of(address)) && std::ranges::count(module.needed(), library_name) > 0;
+  });
+}
+
+/// For a handler that libc knows too, and runs if its library is closed first.
+void run_once(void* pending) {
+  auto* handler = static_cast<ExitHandler*>(pending);
+  if (const auto function = std::exchange(handler->function, nullptr)) function(handler->argument);
+}
+
 Process* exiting_rank() {
   return running_process() != nullptr && is_simulating_process() ? running_process() : nullptr;
 }
@@ -89,19 +111,35 @@ void exit_rank(Process& process, int status) {
     const auto* first = pointer_at<const Destructor>(job.images().in_rank(table.begin, process.index()));
     for (std::size_t i = table.size / sizeof(Destructor); i-- > 0;) first[i]();
   }
+  if (job.running_ranks() == 1) run_handlers(handlers_for_last_rank(), status);
   job.end(process, status);
 }
 
 void leave_at_once(int status, std::string_view message) {
   flush_all_output();
   if (!message.empty()) dprintf(STDERR_FILENO, "smpisim: %.*s\n", static_cast<int>(message.size()), message.data());
+  if (const LostOutput lost = lost_output(); lost.error != 0 && is_simulating_process()) {
+    dprintf(STDERR_FILENO, "smpisim: error: cannot write %s: %s\n", lost.name, strerrordesc_np(lost.error));
+    if (status == cli::status_done) status = cli::status_bad_input;
+  }
   end_process(status);
+}
+
+void leave_in_order(int status) {
+  flush_all_output();
+  // A handler may open a file by a relative path.
+  if (const Job* job = Job::instance(); job != nullptr && job->latest() != nullptr) enter_environment(*job->latest());
+  SMPISIM_REAL(exit)(status);
+  __builtin_unreachable();
+}
+
+void watch_forks() {
+  const auto leave_ranks = [] { detail::running = nullptr; };
+  pthread_atfork(flush_finished_lines, nullptr, leave_ranks);
 }
 
 void watch_process_exit() {
   simulating_process = syscall(SYS_getpid);
-  const auto leave_ranks = [] { detail::running = nullptr; };
-  pthread_atfork(flush_finished_lines, nullptr, leave_ranks);
   // err(3) and error(3) call libc's own exit, and so does a thread of the program.
   const auto report = [](int status, void* /*unused*/) {
     if (!is_simulating_process()) leave_at_once(status);
@@ -136,9 +174,16 @@ void quick_exit(int status) noexcept {
 // atexit and the destructors of static objects arrive here.
 int __cxa_atexit(void (*function)(void*), void* object, void* module) noexcept {
   ExitHandlers* handlers = handlers_for(module);
-  if (handlers == nullptr) return next_definition<&abi::__cxa_atexit>("__cxa_atexit")(function, object, module);
-  handlers->normal.push_back({function, nullptr, object});
-  return 0;
+  if (handlers != nullptr) {
+    handlers->normal.push_back({function, nullptr, object});
+    return 0;
+  }
+  if (running_process() != nullptr && calls_mpi(module)) {
+    object = new ExitHandler{function, nullptr, object};
+    function = run_once;
+    handlers_for_last_rank().push_back({function, nullptr, object});
+  }
+  return next_definition<&abi::__cxa_atexit>("__cxa_atexit")(function, object, module);
 }
 
 int __cxa_thread_atexit_impl(void (*function)(void*), void* object, void* module) noexcept {

@@ -201,6 +201,7 @@ void Job::end(Process& process, int status) {
     if (!std::exchange(told, true)) add_note(concat("rank ", process.index(), " ended without calling MPI_Finalize"));
   }
   finish_output(process);
+  ++ended_ranks_;
   detail::running = nullptr;
   process.fiber_->finish();
 }
@@ -211,6 +212,21 @@ void Job::stop(int status, std::string message) {
   turns_before_stop_ = 0;
   detail::running = nullptr;
   on_stack_->fiber_->finish();
+}
+
+bool Job::is_variable(const Process& process, const void* address) const {
+  const std::uintptr_t frame = address_of(__builtin_frame_address(0));
+  return is_in_program(address) || Extent{frame, address_of(process.fiber_) - frame}.contains(address_of(address));
+}
+
+void Job::rebind(std::string_view name, const void* replacement) const {
+  for (const Module& module : program_.modules()) {
+    for (const std::uintptr_t slot : module.slots_of(name)) {
+      for (std::size_t rank = 0; rank < (images_.extent().size == 0 ? 1 : processes_.size()); ++rank) {
+        module.overwrite(images_.in_rank(slot, rank), address_of(replacement));
+      }
+    }
+  }
 }
 
 void Job::add_note(std::string note) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/loader/images.hpp"
@@ -44,6 +45,8 @@ class Job {
   /// On the rank's own stack: ends it, once its exit handlers have run.
   [[noreturn]] void end(Process& process, int status);
   [[noreturn]] void stop(int status, std::string message);
+  /// How many have not ended yet.
+  [[nodiscard]] std::size_t running_ranks() const { return processes_.size() - ended_ranks_; }
   /// The first rank that ended with a status other than 0.
   [[nodiscard]] const std::optional<RunStopped>& failure() const { return failure_; }
 
@@ -66,6 +69,11 @@ class Job {
   [[nodiscard]] bool is_in_program(const void* address) const {
     return program_.contains(images_.in_original(address));
   }
+
+  /// On the stack of `process`: whether `address` is that of a global or a local variable.
+  [[nodiscard]] bool is_variable(const Process& process, const void* address) const;
+  /// From now on, each rank's calls of the imported function `name` go to `replacement`.
+  void rebind(std::string_view name, const void* replacement) const;
 
   void add_note(std::string note);
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
@@ -90,6 +98,7 @@ class Job {
   SwappedState swapped_;
   Process* latest_ = nullptr;
   Process* on_stack_ = nullptr;
+  std::size_t ended_ranks_ = 0;
   bool switches_state_ = false;
   bool switches_environments_ = false;
   std::optional<RunStopped> failure_;

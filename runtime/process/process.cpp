@@ -23,7 +23,8 @@ void detail::refuse_call_outside_rank() {
                   "(MPI_THREAD_FUNNELED)");
   }
   leave_at_once(cli::status_bad_input,
-                "MPI was called from outside any rank, as by a child process or a signal handler");
+                "MPI was called from outside any rank, as by a child process, a signal handler or a shared "
+                "library's destructor");
 }
 
 void detail::refuse_blocking_in_callback() {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <cstddef>
 #include <ctime>
 #include <string>
@@ -15,6 +16,7 @@
 #include "runtime/process/interpose.hpp"
 #include "runtime/process/job.hpp"
 #include "runtime/session/progress.hpp"
+#include "smpisim/io/output_file.hpp"
 
 namespace smpisim::runtime {
 namespace {
@@ -24,12 +26,14 @@ constexpr std::size_t longest_line = std::size_t{1} << 20;
 
 enum Channel : std::size_t { output, errors };
 constexpr std::array channels{output, errors};
+constexpr std::array channel_names{"standard output", "standard error"};
 
 std::array<FILE*, 2> real_output{};
 FILE* program_input = nullptr;
 /// Whether text is leaving a buffer only because ranks are switching, and may wait in the real stream's buffer.
 bool draining = false;
 std::atomic<int> writes_under_way = 0;
+LostOutput first_loss;
 
 struct RankStreams {
   static constexpr Slot slot = Slot::streams;
@@ -53,49 +57,59 @@ bool is_trickle() {
   return writes < most_writes_a_second;
 }
 
-void pass_on(Channel channel, std::string_view text) {
-  if (text.empty()) return;
+/// Gives back `succeeded`. To close a stream is to do without its text, so that is no loss.
+bool note_write(bool succeeded, const char* name) {
+  if (!succeeded && first_loss.error == 0 && errno != EBADF) first_loss = {name, errno};
+  return succeeded;
+}
+
+// Each of these returns false, with errno set, if text was lost.
+
+bool flush_real(Channel channel) { return note_write(std::fflush(real_output[channel]) == 0, channel_names[channel]); }
+
+bool pass_on(Channel channel, std::string_view text) {
+  if (text.empty()) return true;
   cli::erase_progress_line();
-  if (channel == errors) std::fflush(real_output[output]);
-  std::fwrite(text.data(), 1, text.size(), real_output[channel]);
-  if (!draining || is_trickle()) std::fflush(real_output[channel]);
+  if (channel == errors) flush_real(output);
+  const std::size_t written = std::fwrite(text.data(), 1, text.size(), real_output[channel]);
+  if (!note_write(written == text.size(), channel_names[channel])) return false;
+  return (draining && !is_trickle()) || flush_real(channel);
 }
 
-void pass_on_unfinished_line(Process& process, Channel channel) {
+bool pass_on_unfinished_line(Process& process, Channel channel) {
   auto* streams = process.find<RankStreams>();
-  if (streams != nullptr) pass_on(channel, std::exchange(streams->outputs[channel].unfinished_line, {}));
+  return streams == nullptr || pass_on(channel, std::exchange(streams->outputs[channel].unfinished_line, {}));
 }
 
-void pass_on_whole_lines(Process& writer, Channel channel, std::string_view text) {
+bool pass_on_whole_lines(Process& writer, Channel channel, std::string_view text) {
   const std::size_t whole = text.rfind('\n') + 1;
   if (whole == text.size() && writer.find<RankStreams>() == nullptr) return pass_on(channel, text);
   std::string& line = writer.state<RankStreams>().outputs[channel].unfinished_line;
   line += text.substr(0, whole);
-  if (whole != 0 || line.size() > longest_line) pass_on_unfinished_line(writer, channel);
+  if ((whole != 0 || line.size() > longest_line) && !pass_on_unfinished_line(writer, channel)) return false;
   line += text.substr(whole);
+  return true;
 }
 
-ssize_t route_output(Channel channel, const char* data, std::size_t size) {
+bool route_output(Channel channel, std::string_view text) {
   Process* writer = running_process();
   if (const auto* streams = writer != nullptr ? writer->find<RankStreams>() : nullptr) {
     const RankStreams::Output& own = streams->outputs[channel];
-    if (own.closed) return static_cast<ssize_t>(size);
-    if (own.redirected >= 0) return std::max<ssize_t>(0, write(own.redirected, data, size));
+    if (own.closed) return true;
+    if (own.redirected >= 0) {
+      return note_write(smpisim::detail::write_fully(own.redirected, text) == 0, "a rank's redirected output");
+    }
   }
-  if (writer == nullptr || Job::instance()->processes().size() == 1) {
-    pass_on(channel, {data, size});
-  } else {
-    pass_on_whole_lines(*writer, channel, {data, size});
-  }
-  return static_cast<ssize_t>(size);
+  if (writer == nullptr || Job::instance()->processes().size() == 1) return pass_on(channel, text);
+  return pass_on_whole_lines(*writer, channel, text);
 }
 
 template <Channel channel>
 ssize_t write_output(void* /*cookie*/, const char* data, std::size_t size) {
   ++writes_under_way;
-  const ssize_t written = route_output(channel, data, size);
+  const bool is_written = route_output(channel, {data, size});
   --writes_under_way;
-  return written;
+  return is_written ? static_cast<ssize_t>(size) : 0;
 }
 
 /// The descriptor that the running rank reads as stdin, or -1.
@@ -143,8 +157,10 @@ int standard_descriptor(const FILE* stream) {
   return -1;
 }
 
-/// Sends one of the running rank's standard streams to `descriptor`, or closes it if that is -1.
-void redirect(int standard, int descriptor) {
+/// Sends one of the running rank's standard streams to `descriptor`, or closes it if that is -1. Returns whether the
+/// text that it held was written.
+bool redirect(int standard, int descriptor) {
+  bool is_written = true;
   Process& process = *running_process();
   auto& streams = process.state<RankStreams>();
   int* target = &streams.redirected_input;
@@ -153,13 +169,15 @@ void redirect(int standard, int descriptor) {
     std::clearerr(program_input);
   } else {
     const Channel channel = standard == STDOUT_FILENO ? output : errors;
-    std::fflush(detail::program_output[channel]);
-    pass_on_unfinished_line(process, channel);
+    is_written = std::fflush(detail::program_output[channel]) == 0;
+    is_written &= pass_on_unfinished_line(process, channel);
+    if (streams.outputs[channel].redirected < 0) is_written &= flush_real(channel);
     streams.outputs[channel].closed = descriptor < 0;
     target = &streams.outputs[channel].redirected;
   }
   if (*target >= 0) close(*target);
   *target = descriptor;
+  return is_written;
 }
 
 FILE* reopen(const char* path, const char* mode, FILE* stream, int standard) {
@@ -222,7 +240,7 @@ void finish_output(Process& process) {
 
 bool is_writing_output() { return writes_under_way != 0; }
 
-void flush_finished_lines() { std::fflush(real_output[output]); }
+void flush_finished_lines() { flush_real(output); }
 
 void flush_all_output() {
   if (Job* job = Job::instance(); job != nullptr && is_simulating_process()) {
@@ -230,7 +248,18 @@ void flush_all_output() {
     detail::running = nullptr;
     for (Process& process : job->processes()) finish_output(process);
   }
-  std::fflush(nullptr);
+  for (const Channel channel : channels) {
+    std::fflush(detail::program_output[channel]);
+    flush_real(channel);
+  }
+  note_write(std::fflush(nullptr) == 0, "a file that the program left open");
+}
+
+LostOutput lost_output() {
+  // A program that writes wide characters has the real stream, which keeps no cause.
+  FILE* const real = real_output[output];
+  const bool failed_unseen = real != nullptr && std::ferror(real) != 0 && fcntl(STDOUT_FILENO, F_GETFD) >= 0;
+  return first_loss.error == 0 && failed_unseen ? LostOutput{channel_names[output], EIO} : first_loss;
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -246,8 +275,7 @@ FILE* freopen64(const char* path, const char* mode, FILE* stream) { return freop
 int fclose(FILE* stream) {
   const int standard = standard_descriptor(stream);
   if (standard < 0) return SMPISIM_REAL(fclose)(stream);
-  redirect(standard, -1);
-  return 0;
+  return redirect(standard, -1) ? 0 : EOF;
 }
 
 int dup2(int source, int target) noexcept {

@@ -40,4 +40,11 @@ bool is_writing_output();
 /// Writes out every stream of the process, unfinished lines included.
 void flush_all_output();
 
+/// The first write that failed. Text waits in buffers, so the rank that wrote it may never have learnt of that.
+struct LostOutput {
+  const char* name = nullptr;
+  int error = 0;
+};
+LostOutput lost_output();
+
 }  // namespace smpisim::runtime

@@ -1,7 +1,5 @@
 #include "runtime/session/explain_observers.hpp"
 
-#include <filesystem>
-#include <set>
 #include <string>
 #include <utility>
 
@@ -17,10 +15,11 @@ namespace {
 template <class Writer>
 class TimelineTrace final : public SessionPart {
  public:
-  TimelineTrace(const TracingConfig& tracing, const char* usual_path)
-      : path_{tracing.filename.empty() ? usual_path : tracing.filename}, writer_{path_, tracing} {}
+  explicit TimelineTrace(const TracingConfig& tracing) : path_{trace_path(tracing)}, writer_{path_, tracing} {}
 
   void join(SimulationBase& simulation, const Setup& /*setup*/) override { simulation.observe(writer_); }
+
+  void begin() override { remove_earlier(path_); }
 
   void finish(Results& results, bool /*completed*/) override { results.summary.emplace_back("trace", path_); }
 
@@ -35,6 +34,8 @@ class Explainer final : public SessionPart {
       : analysis_{std::move(analysis)}, report_{flags.report}, prints_{flags.explain} {}
 
   void join(SimulationBase& simulation, const Setup& /*setup*/) override { simulation.observe(*analysis_); }
+
+  void begin() override { remove_earlier(report_); }
 
   void finish(Results& results, bool completed) override {
     if (!completed) return;
@@ -60,21 +61,11 @@ class Explainer final : public SessionPart {
 
 }  // namespace
 
-void require_distinct_outputs(const SessionFlags& flags, const TracingConfig& tracing) {
-  std::set<std::filesystem::path> seen;
-  for (const std::string& path : {flags.json, flags.report, tracing.enabled ? tracing.filename : ""}) {
-    if (path.empty() || path.starts_with("/dev/")) continue;
-    if (!seen.insert(std::filesystem::absolute(path).lexically_normal()).second) {
-      throw_input_error("two outputs would be written to '", path, "'");
-    }
-  }
-}
-
 std::unique_ptr<SessionPart> make_timeline_trace(const TracingConfig& tracing) {
   if (tracing.format == TracingConfig::Format::chrome) {
-    return std::make_unique<TimelineTrace<ChromeWriter>>(tracing, "smpi_simgrid.json");
+    return std::make_unique<TimelineTrace<ChromeWriter>>(tracing);
   }
-  return std::make_unique<TimelineTrace<PajeWriter>>(tracing, "smpi_simgrid.trace");
+  return std::make_unique<TimelineTrace<PajeWriter>>(tracing);
 }
 
 std::unique_ptr<SessionPart> make_analysis(const SessionFlags& flags, const Setup& setup, const Workload& workload) {

@@ -7,9 +7,6 @@
 
 namespace smpisim::cli {
 
-/// Throws InputError if two outputs have one path, as one would replace the other.
-void require_distinct_outputs(const SessionFlags& flags, const TracingConfig& tracing);
-
 std::unique_ptr<SessionPart> make_timeline_trace(const TracingConfig& tracing);
 
 std::unique_ptr<SessionPart> make_analysis(const SessionFlags& flags, const Setup& setup, const Workload& workload);

@@ -8,7 +8,6 @@ std::vector<std::unique_ptr<SessionPart>> make_observers(const SessionFlags& fla
                                                          const Workload& workload) {
   std::vector<std::unique_ptr<SessionPart>> observers;
   const TracingConfig& tracing = setup.config.tracing;
-  require_distinct_outputs(flags, tracing);
   if (flags.explain || !flags.report.empty()) observers.push_back(make_analysis(flags, setup, workload));
   if (tracing.enabled) {
     const bool is_timeline = tracing.format != TracingConfig::Format::ti;

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/session/outputs.hpp"
 #include "runtime/session/setup.hpp"
 #include "smpisim/mpi/report.hpp"
 
@@ -24,7 +25,8 @@ struct Results {
 
   Report report;
   int status = status_done;
-  Rows summary;  ///< further rows of the summary
+  bool ended_early = false;  ///< a rank failed before MPI_Finalize, though none was left waiting
+  Rows summary;              ///< further rows of the summary
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
   std::vector<std::string> timing_dependence;  ///< as Recorder gives it, if the run was recorded
@@ -40,12 +42,16 @@ class SessionPart {
   virtual ~SessionPart() = default;
   /// Before the run: launch the ranks, or attach an observer.
   virtual void join(SimulationBase& simulation, const Setup& setup) = 0;
+  /// When all have joined, so that nothing can refuse the run any more.
+  virtual void begin() {}
   /// After it, while the simulation still exists. If it did not complete, only notes and warnings are shown.
   virtual void finish(Results& /*results*/, bool /*completed*/) {}
 };
 
 class Workload : public SessionPart {
  public:
+  /// Shows `outputs` the files that it reads.
+  virtual void protect_inputs(const Outputs& outputs) const = 0;
   /// How computation became simulated time, for the summary. The default describes Config::compute.
   [[nodiscard]] virtual std::string charging(const Setup& setup) const;
   /// Called from a signal handler, again and again, if the clock does not move soon after Ctrl-C.

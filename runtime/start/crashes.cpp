@@ -90,7 +90,7 @@ void report_crashes() {
   const stack_t stack{handler_stack.data(), 0, handler_stack.size()};
   sigaltstack(&stack, nullptr);
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) handle_once(signal, on_crash);
-  handle_once(SIGTERM, on_termination);
+  for (const int signal : {SIGTERM, SIGHUP, SIGXCPU}) handle_once(signal, on_termination);
 }
 
 }  // namespace smpisim::runtime

@@ -100,6 +100,13 @@ class ProgramWorkload final : public cli::Workload {
  public:
   ProgramWorkload(const Program& program, Entry entry) : program_{program}, entry_{entry} {}
 
+  void protect_inputs(const cli::Outputs& outputs) const override {
+    outputs.protect_command({entry_.arguments.begin(), entry_.arguments.end()});
+    for (const Module& module : Module::loaded()) {
+      outputs.protect(module.file_name().empty() ? "the program" : "the program's library", module.path());
+    }
+  }
+
   void join(SimulationBase& simulation, const cli::Setup& setup) override {
     simulation.launch(setup.ranks, [](Rank& rank) { return Job::instance()->run(rank, rank.id()); }, setup.placement);
     new Job{program_, entry_, static_cast<std::size_t>(setup.ranks), stack_bytes(setup.config)};
@@ -111,11 +118,12 @@ class ProgramWorkload final : public cli::Workload {
   void finish(cli::Results& results, bool completed) override {
     flush_all_output();
     leave_environment();
-    const Job& job = *Job::instance();
+    Job& job = *Job::instance();
     results.notes.insert(results.notes.end(), job.notes().begin(), job.notes().end());
     add_remarks_on_program(results);
     if (completed && job.failure()) {
       results.status = job.failure()->status;
+      results.ended_early = std::ranges::count(job.processes(), Phase::initialised, &Process::phase) > 0;
       results.warnings.emplace_back(job.failure()->what());
     }
   }
@@ -178,12 +186,17 @@ int run_program(const Program& program, Entry entry) {
 
 void simulate_program(const Program& program, Entry entry) {
   try {
-    leave_at_once(run_program(program, entry));
+    leave_in_order(run_program(program, entry));
   } catch (...) {
     // When a rank has failed, the deadlock of those that waited for it is no news.
     const Job* job = Job::instance();
-    if (job != nullptr && job->failure()) leave_at_once(job->failure()->status, job->failure()->what());
-    leave_at_once(cli::report_current_exception());
+    if (job == nullptr || !job->failure()) leave_in_order(cli::report_current_exception());
+    const RunStopped& failure = *job->failure();
+    // Ctrl-C may have caught a rank anywhere, even with a library's lock in its hands.
+    if (failure.status == cli::status_interrupted) leave_at_once(failure.status, failure.what());
+    flush_all_output();
+    dprintf(STDERR_FILENO, "smpisim: %s\n", failure.what());
+    leave_in_order(failure.status);
   }
 }
 

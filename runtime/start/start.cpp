@@ -22,13 +22,14 @@ MainFunction program_main = nullptr;
 [[gnu::constructor(101)]] void prepare_program() {
   started_program = new Program;
   if (!started_program->is_linked_for_simulation()) return;
-  for (const Module& module : started_program->modules()) module.withhold_constructors();
+  started_program->withhold_from_linker();
+  watch_process_exit();
   replace_standard_streams(*started_program);
 }
 
 int main_of_simulation(int count, char** arguments, char** /*environment*/) {
   const std::ios_base::Init standard_streams;  // so that they exist before the program is copied
-  watch_process_exit();
+  watch_forks();
   simulate_program(*started_program, {program_main, {arguments, static_cast<std::size_t>(count)}});
 }
 

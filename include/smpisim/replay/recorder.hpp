@@ -45,7 +45,7 @@ class Recorder final : public Observer {
 
   SMPISIM_INLINE void on_run_begin(World& world) override;
 
-  SMPISIM_INLINE void on_run_end(World& /*world*/, bool /*completed*/) override;
+  SMPISIM_INLINE void on_run_end(World& /*world*/, bool completed) override;
 
  private:
   using RankRecorder = detail::ti::RankRecorder;

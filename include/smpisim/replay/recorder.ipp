@@ -38,11 +38,11 @@ void Recorder::on_run_begin(World& world) {
   for (RankId id = 0; id < world.rank_count(); ++id) ranks_.emplace_back(*recording_, world.rank(id)).line(calls::init);
 }
 
-void Recorder::on_run_end(World& /*world*/, bool /*completed*/) {
+void Recorder::on_run_end(World& /*world*/, bool completed) {
   if (!recording_) return;
   requests_->close(ranks_);
   for (RankRecorder& recorder : ranks_) detail::ti::end_rank(recorder);
-  recording_->finish();
+  recording_->finish(completed);
   ranks_ = std::vector<RankRecorder>{};
   has_ended_ = true;
 }

@@ -32,21 +32,21 @@ class RecordingFiles {
     if (::access(folder_.c_str(), W_OK | X_OK) != 0) throw OutputError{path + "_files", errno};
   }
 
-  RecordingFiles(const RecordingFiles&) = delete;
-  RecordingFiles& operator=(const RecordingFiles&) = delete;
-  ~RecordingFiles() {
-    std::error_code ignored;
-    if (!staging_.empty()) remove_all(staging_, ignored);
+  /// Whether a file of this name in the folder belongs to a recording, and so goes when that is replaced.
+  static bool is_own_name(const std::string& name) {
+    return name == shared_name || (name.starts_with("rank-") && name.ends_with(".txt") && is_digit(name[5]));
   }
 
-  /// Call it once.
-  void write(const Recording& recording) {
+  /// Call it once. `ended_early` marks the files as cut short even if the recorder saw every rank finish.
+  void write(const Recording& recording, bool ended_early = false) {
+    header_.insert(0, Recording::header(recording.is_whole() && !ended_early));
+    if (!index_.is_replacing()) {
+      write_ranks(index_, recording, 0, recording.ranks());
+      return index_.commit();
+    }
+    const detail::HeldSignals held;
     try {
-      if (index_.is_replacing()) {
-        write_folder(recording);
-      } else {
-        write_ranks(index_, recording, 0, recording.ranks());
-      }
+      write_folder(recording);
     } catch (const std::filesystem::filesystem_error& error) {
       throw OutputError{error.path1().string(), error.code().value()};
     }
@@ -56,9 +56,24 @@ class RecordingFiles {
  private:
   static constexpr std::string_view shared_name = "all-ranks.txt";
 
-  static bool is_own_name(const std::string& name) {
-    return name == shared_name || (name.starts_with("rank-") && name.ends_with(".txt") && is_digit(name[5]));
-  }
+  /// Holds the new files until all are written.
+  class Staging {
+   public:
+    explicit Staging(const Path& folder) : path_{folder.string() + ".XXXXXX"} {
+      if (::mkdtemp(path_.data()) == nullptr) throw OutputError{path_, errno};
+    }
+    Staging(const Staging&) = delete;
+    Staging& operator=(const Staging&) = delete;
+    ~Staging() {
+      std::error_code ignored;
+      std::filesystem::remove_all(path_, ignored);
+    }
+
+    Path operator/(const std::string& name) const { return Path{path_} / name; }
+
+   private:
+    std::string path_;
+  };
 
   void write_ranks(OutputFile& file, const Recording& recording, std::size_t first, std::size_t end) const {
     file.write(header_);
@@ -68,15 +83,13 @@ class RecordingFiles {
   }
 
   void write_folder(const Recording& recording) {
-    std::string staging = folder_.string() + ".XXXXXX";
-    if (::mkdtemp(staging.data()) == nullptr) throw OutputError{staging, errno};
-    staging_ = staging;
+    const Staging staging{folder_};
     const std::size_t files = in_one_file_ ? 1 : recording.ranks();
     const auto name = [this](std::size_t rank) {
       return in_one_file_ ? std::string{shared_name} : "rank-" + std::to_string(rank) + ".txt";
     };
     for (std::size_t rank = 0; rank < files; ++rank) {
-      OutputFile file{staging_ / name(rank)};
+      OutputFile file{staging / name(rank)};
       write_ranks(file, recording, rank, in_one_file_ ? recording.ranks() : rank + 1);
       file.commit();
       index_.write(index_.path() + "_files/" + name(rank) + '\n');
@@ -86,13 +99,12 @@ class RecordingFiles {
     for (const auto& old : std::filesystem::directory_iterator{folder_}) {
       if (is_own_name(old.path().filename())) remove(old.path());
     }
-    for (std::size_t rank = 0; rank < files; ++rank) rename(staging_ / name(rank), folder_ / name(rank));
+    for (std::size_t rank = 0; rank < files; ++rank) rename(staging / name(rank), folder_ / name(rank));
   }
 
   OutputFile index_;
   Path folder_;
-  Path staging_;
-  std::string header_ = Recording::header();
+  std::string header_;
   bool in_one_file_;
 };
 

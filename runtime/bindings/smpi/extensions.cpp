@@ -3,9 +3,12 @@
 
 #include <unistd.h>
 
+#include <cstdlib>
+#include <new>
 #include <vector>
 
 #include "runtime/bindings/smpi/serve.hpp"
+#include "runtime/process/job.hpp"
 #include "runtime/process/kernel_calls.hpp"
 #include "smpisim/mpi/regions.hpp"
 #include "smpisim/mpi/sampling.hpp"
@@ -31,6 +34,53 @@ auto serve_outside_rank(const char* function, Action action) {
     const OutsideRank outside;
     return action(process.rank());
   });
+}
+
+/// False on a thread that the program started.
+bool is_in_shared_heap(const void* memory) {
+  const Process* process = running_process();
+  if (process == nullptr) return false;
+  const std::uintptr_t address = address_of(memory);
+  return smpisim::detail::SharedAllocations::heap_for(process->rank(), 0).find(address, address + 1) != nullptr;
+}
+
+template <auto release, class... More>
+void release_either(void* memory, More... more) noexcept {
+  if (!is_in_shared_heap(memory)) return release(memory, more...);
+  serve_outside_rank("free", [=](Rank& rank) { shared_free(rank, memory); });
+}
+
+void* reallocate_unless_shared(void* memory, std::size_t bytes) noexcept {
+  if (!is_in_shared_heap(memory)) return std::realloc(memory, bytes);
+  refuse_call("realloc", __builtin_return_address(0), "a block from SMPI_SHARED_MALLOC cannot change its size");
+}
+
+template <auto release, class... More>
+void extend_release(const char* symbol) {
+  const Job& job = *Job::instance();
+  if (job.is_in_program(reinterpret_cast<const void*>(release))) return;  // each rank has its own allocator
+  job.rebind(symbol, reinterpret_cast<const void*>(&release_either<release, More...>));
+}
+
+/// Lets `free` and `delete` take shared allocations. Done at the first of those, it costs other programs nothing.
+void extend_allocator() {
+  static bool is_done = false;
+  if (std::exchange(is_done, true)) return;
+  using Plain = void (*)(void*) noexcept;
+  using Sized = void (*)(void*, std::size_t) noexcept;
+  extend_release<&std::free>("free");
+  extend_release<static_cast<Plain>(&::operator delete)>("_ZdlPv");
+  extend_release<static_cast<Plain>(&::operator delete[])>("_ZdaPv");
+  extend_release<static_cast<Sized>(&::operator delete), std::size_t>("_ZdlPvm");
+  extend_release<static_cast<Sized>(&::operator delete[]), std::size_t>("_ZdaPvm");
+  Job::instance()->rebind("realloc", reinterpret_cast<const void*>(&reallocate_unless_shared));
+}
+
+template <class... Ranges>
+void* allocate_shared(Rank& rank, std::size_t bytes, Ranges... shared) {
+  const Unmeasured unmeasured{rank};
+  extend_allocator();
+  return shared_malloc(rank, bytes, std::move(shared)...);
 }
 
 }  // namespace
@@ -73,7 +123,7 @@ unsigned smpi_sleep(unsigned seconds) { return sleep(seconds); }
 int smpi_usleep(unsigned microseconds) { return usleep(microseconds); }
 
 void* smpisim_shared_malloc(size_t bytes) {
-  return serve_outside_rank("SMPI_SHARED_MALLOC", [=](Rank& rank) { return shared_malloc(rank, bytes); });
+  return serve_outside_rank("SMPI_SHARED_MALLOC", [=](Rank& rank) { return allocate_shared(rank, bytes); });
 }
 
 void* smpisim_partial_shared_malloc(size_t bytes, const size_t* offsets, int ranges) {
@@ -83,11 +133,13 @@ void* smpisim_partial_shared_malloc(size_t bytes, const size_t* offsets, int ran
     }
     std::vector<SharedRange> shared(static_cast<std::size_t>(ranges));
     for (std::size_t i = 0; i < shared.size(); ++i) shared[i] = {offsets[2 * i], offsets[2 * i + 1]};
-    return shared_malloc(rank, bytes, std::move(shared));
+    return allocate_shared(rank, bytes, std::move(shared));
   });
 }
 
 void smpisim_shared_free(void* memory) {
+  const Process& process = current_process();
+  if (!Job::instance()->is_variable(process, memory) && !is_in_shared_heap(memory)) return std::free(memory);
   serve_outside_rank("SMPI_SHARED_FREE", [=](Rank& rank) { shared_free(rank, memory); });
 }
 

@@ -14,6 +14,8 @@ using namespace call_kinds;
 /// A recording starts with this comment and the version of the additions that it uses.
 inline constexpr std::string_view version_comment = "# smpisim trace, version ";
 inline constexpr int version = 1;
+/// Follows it in the recording of a run that did not reach its end.
+inline constexpr std::string_view cut_short_comment = "# cut short: the recorded run did not reach its end";
 
 /// What SimGrid writes both for MPI_ANY_SOURCE and for MPI_PROC_NULL.
 inline constexpr int undefined_rank = -333;

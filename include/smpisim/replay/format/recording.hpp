@@ -107,7 +107,8 @@ class Recording {
   }
 
   /// Call it once, after the last line and before anything below.
-  void finish() {
+  void finish(bool is_whole = true) {
+    is_whole_ = is_whole;
     for (std::size_t rank = 0; rank < ranks_.size(); ++rank) {
       if (ranks_[rank].count > 0) spool_.append(rank, ranks_[rank].last);
       std::ranges::sort(ranks_[rank].outcomes, {}, &detail::ti::Outcome::line);
@@ -115,7 +116,13 @@ class Recording {
     spool_.finish();
   }
 
-  static std::string header() { return concat(detail::ti::version_comment, detail::ti::version, '\n'); }
+  /// Whether the run reached its end.
+  [[nodiscard]] bool is_whole() const { return is_whole_; }
+
+  static std::string header(bool is_whole) {
+    return concat(detail::ti::version_comment, detail::ti::version, '\n',
+                  is_whole ? "" : concat(detail::ti::cut_short_comment, '\n'));
+  }
 
   /// Gives `take` the rank's text, in blocks of whole lines.
   template <class Take>
@@ -137,7 +144,7 @@ class Recording {
 
   /// The whole trace, a rank at a time.
   [[nodiscard]] std::string text() const {
-    std::string all = header();
+    std::string all = header(is_whole_);
     for (std::size_t rank = 0; rank < ranks(); ++rank) emit(rank, [&all](std::string_view block) { all += block; });
     return all;
   }
@@ -154,6 +161,7 @@ class Recording {
 
   detail::RankSpool spool_;
   std::vector<RankLines> ranks_;
+  bool is_whole_ = true;
 };
 
 }  // namespace smpisim

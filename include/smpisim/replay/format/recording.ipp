@@ -10,7 +10,7 @@ Trace Recording::trace(const std::string& name) const {
   auto data = std::make_shared<detail::ti::TraceData>(detail::RankSpool::default_budget);
   detail::ti::TraceParser parser{*data};
   parser.begin_file(name);
-  parser.parse(header());
+  parser.parse(header(is_whole_));
   for (std::size_t rank = 0; rank < ranks(); ++rank) emit(rank, [&](std::string_view block) { parser.parse(block); });
   return detail::ti::finish_trace(std::move(data), name);
 }

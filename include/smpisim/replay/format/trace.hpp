@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "smpisim/base/linkage.hpp"
 #include "smpisim/io/rank_spool.hpp"
@@ -28,6 +29,8 @@ class Trace {
   [[nodiscard]] SMPISIM_INLINE int ranks() const;
   /// Where the trace was ambiguous or odd, and how it was understood.
   [[nodiscard]] SMPISIM_INLINE std::span<const std::string> remarks() const;
+  /// Those that its actions were read from: one for all the ranks, or one for each.
+  [[nodiscard]] SMPISIM_INLINE std::vector<std::string> files() const;
   /// Whether its files are named as SimGrid names them.
   [[nodiscard]] SMPISIM_INLINE bool is_from_simgrid() const;
   [[nodiscard]] const detail::ti::TraceData& data() const { return *data_; }

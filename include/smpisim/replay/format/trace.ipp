@@ -24,6 +24,11 @@ inline Trace finish_trace(std::shared_ptr<TraceData> trace, std::string_view nam
   if (active < trace->ranks) {
     trace->remarks.add(concat(name, ": ", trace->ranks - active, " of its ", trace->ranks, " ranks have no line"));
   }
+  // A file that lost its end, or that an earlier smpisim or SimGrid wrote, has no comment to say so.
+  const bool lacks_ends = (trace->is_recording || trace->is_from_simgrid) && trace->finalize_lines < trace->ranks;
+  if (trace->says_cut_short || lacks_ends) {
+    trace->remarks.add(concat(name, " was cut short, so the predicted time is that of only a part of the run"));
+  }
   if (trace->has_undefined_source) resolve_undefined_sources(*trace);
   return Trace{std::move(trace)};
 }
@@ -44,6 +49,8 @@ inline void parse_listed_files(TraceData& trace, TextBlocks& text, const TraceIn
 }  // namespace detail::ti
 
 int Trace::ranks() const { return static_cast<int>(data_->ranks); }
+
+std::vector<std::string> Trace::files() const { return {data_->files.begin(), data_->files.end()}; }
 
 bool Trace::is_from_simgrid() const { return data_->is_from_simgrid; }
 

@@ -38,6 +38,8 @@ struct TraceData {
   std::size_t default_type_size = 1;
   bool is_recording = false;     ///< written by smpisim
   bool is_from_simgrid = false;  ///< its files are named as SimGrid's writer names them
+  bool says_cut_short = false;
+  std::size_t finalize_lines = 0;
   bool has_one_sided = false;
   bool makes_windows = false;
   bool has_undefined_source = false;  ///< some irecv is from -333
@@ -125,6 +127,7 @@ class TraceParser {
     packer_.begin(row, line_);
     at = skip_blanks(name.data() + name.size());
     if (syntax.kind == Local::init) note_init(!ends_fields(*at));
+    if (syntax.kind == Local::finalize) ++trace_.finalize_lines;
     if (syntax.kind == PointToPoint::recv && *at == '-' && word_at(at) == "-333") trace_.has_undefined_source = true;
     if (syntax.kind.family() == CallFamily::one_sided || syntax.kind.family() == CallFamily::window) {
       (syntax.kind == WindowControl::create ? trace_.makes_windows : trace_.has_one_sided) = true;
@@ -226,6 +229,7 @@ class TraceParser {
       }
       trace_.is_recording = true;
     }
+    if (comment.starts_with(cut_short_comment)) trace_.says_cut_short = true;
     return comment.data() + comment.size();
   }
 
