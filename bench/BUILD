@@ -47,3 +47,9 @@ cc_binary(
     srcs = ["creation.cpp"],
     deps = ["//:precompiled"],
 )
+
+cc_binary(
+    name = "simulated_traffic",
+    srcs = ["simulated_traffic.cpp"],
+    deps = ["//tests/coll:traffic"],
+)

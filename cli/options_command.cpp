@@ -29,8 +29,11 @@ std::vector<Row> supported_rows() {
   }
   for (const std::string_view key : algorithm_options) {
     if (key == "smpi/coll-selector") {
-      rows.push_back(
-          {std::string{key}, "", "default", "What picks each collective's algorithm: default, mpich or ompi"});
+      rows.push_back({std::string{key}, "", "openmpi",
+                      "What picks each collective's algorithm: openmpi, or SimGrid's default, mpich or ompi"});
+    } else if (key == "smpi/coll-nonblocking") {
+      rows.push_back({std::string{key}, "", "selected",
+                      "Non-blocking collectives run the selected algorithm, or are flat: all messages at once"});
     } else {
       rows.push_back({std::string{key}, "", "the selector's",
                       concat("An algorithm or a selector for ", detail::operation_of(key), " alone")});

@@ -3,12 +3,14 @@
 
 #include <array>
 #include <map>
+#include <numeric>
 #include <string>
 #include <vector>
 
 #include "smpisim/coll/catalog.hpp"
 #include "smpisim/data/derived.hpp"
 #include "smpisim/smpisim.hpp"
+#include "tests/mpi/harness.hpp"
 
 namespace smpisim::coll_calls_test {
 
@@ -54,11 +56,13 @@ TEST_CASE("no rank leaves any barrier before the last has entered") {
       for (const double time : run(ranks, staggered_barrier, {{"barrier", name}}).finish_times) REQUIRE(time >= 100);
     }
   }
-  for (const double time : run(5, staggered_ibarrier).finish_times) CHECK(time >= 101);
+  for (const char* form : {"flat", "selected"}) {
+    for (const double time : run(5, staggered_ibarrier, {{"coll-nonblocking", form}}).finish_times) CHECK(time >= 101);
+  }
 }
 
 TEST_CASE("the finalization barrier holds every rank until the last has finished") {
-  Config config = Config::ideal();
+  Config config = harness::ideal_simgrid();
   config.finalization_barrier = true;
   const auto program = [](Rank& self) -> Task<> { co_await self.sleep(10.0 * self.world().rank()); };
   CHECK(run(3, program, {}, config).finish_times[1] == doctest::Approx(22));
@@ -134,6 +138,7 @@ TEST_CASE("non-blocking collectives overlap with work and with each other, and e
     CHECK(told == 42);
   };
   CHECK(run(5, program).makespan == 50);
+  CHECK(run(5, program, {}, harness::ideal_simgrid()).makespan == 50);
   CHECK(run(5, program, {{"coll-selector", "mpich"}, {"coll-nonblocking", "selected"}}).makespan == 50);
 }
 
@@ -186,10 +191,53 @@ TEST_CASE("a user's algorithm is used, and observers learn the name of the one f
   CHECK(names.by_call == Choices{{"bcast", "chain"}, {"allreduce", "rab_rdb"}, {"barrier", "ompi_tree"}});
 }
 
+/// The names that observers get for a broadcast, and for a non-blocking allreduce and scan, on 8 ranks.
+Choices chosen_names(const Config& config, const Choices& choices = {}) {
+  Simulation sim{make_platform(Crossbar{.hosts = 8}), config};
+  if (!choices.empty()) select_algorithms(sim.algorithms(), choices);
+  ChosenNames names;
+  sim.observe(names);
+  sim.launch(8, [](Rank& self) -> Task<> {
+    co_await self.world().bcast(phantom<int>(4), 0);
+    Request sum = co_await self.world().iallreduce(in_place, phantom<int>(4), ops::sum);
+    Request prefix = co_await self.world().iscan(in_place, phantom<int>(4), ops::sum);
+    co_await sum;
+    co_await prefix;
+  });
+  sim.run();
+  return names.by_call;
+}
+
+TEST_CASE("Open MPI's algorithms serve where none is named, unless the defaults are SimGrid's") {
+  const Choices openmpi{{"bcast", "openmpi_binary"}, {"iallreduce", "rdb"}, {"iscan", "openmpi_linear"}};
+  const Choices simgrid{{"bcast", "binomial_tree"}, {"iallreduce", "default"}, {"iscan", "default"}};
+  CHECK(chosen_names({}) == openmpi);
+  CHECK(chosen_names(Config::simgrid()) == simgrid);
+  CHECK(chosen_names({}, {{"coll-selector", "default"}}) == simgrid);
+  CHECK(chosen_names(Config::simgrid(), {{"coll-selector", "openmpi"}, {"coll-nonblocking", "selected"}}) == openmpi);
+  CHECK(chosen_names({}, {{"bcast", "default"}}).at("bcast") == "binomial_tree");
+  CHECK(chosen_names({}, {{"allreduce", "rab_rdb"}}).at("iallreduce") == "rab_rdb");
+  CHECK(chosen_names({}, {{"coll-nonblocking", "flat"}}).at("iallreduce") == "default");
+}
+
+TEST_CASE("a broadcast is cut in the same places on ranks whose elements differ in size") {
+  constexpr int values = 3 * 100'001;
+  const SharedType triple = types::contiguous(3, datatype_of<int>());
+  run(16, [&](Rank& self) -> Task<> {
+    const int rank = self.world().rank();
+    std::vector<int> expected(values);
+    std::iota(expected.begin(), expected.end(), 0);
+    std::vector<int> data = rank == 5 ? expected : std::vector<int>(values);
+    const Buffer own = rank % 2 == 0 ? Buffer{data.data(), values / 3, triple} : Buffer{data};
+    co_await self.world().bcast(own, 5);
+    CHECK(data == expected);
+  });
+}
+
 TEST_CASE("an unknown name lists the valid ones, and names are never silently ignored") {
   Algorithms algorithms;
   CHECK_THROWS_WITH_AS(select_algorithms(algorithms, {{"alltoall", "pairs"}}),
-                       Contains("did you mean 'pair'? The choices are: default, mpich, ompi, basic_linear"),
+                       Contains("did you mean 'pair'? The choices are: default, mpich, ompi, openmpi, basic_linear"),
                        InputError);
   CHECK_THROWS_WITH_AS(select_algorithms(algorithms, {{"coll-selector", "impi"}}), Contains("default, mpich, ompi"),
                        InputError);

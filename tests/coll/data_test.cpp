@@ -258,6 +258,7 @@ std::vector<double> simulate(const std::string& operation, const Algorithms& alg
 std::string broken_rule(const std::string& operation, const std::string& name, const Case& c) {
   const std::string unordered =
       " reduce:mvapich2_knomial reduce:ompi_binomial reduce:ompi_binary reduce:ompi_pipeline reduce:ompi_chain "
+      "reduce:openmpi_chain reduce:openmpi_binary reduce:openmpi_binomial allreduce:openmpi_ring "
       "allreduce:lr reduce_scatter:mpich_pair reduce_scatter:ompi_ring reduce_scatter:ompi_basic_recursivehalving ";
   if ((name == "pair" || name == "mpich_noncomm") && !coll::is_power_of_two(c.ranks)) return "power of two";
   if (name == "mpich_noncomm" && c.root % 2 == 1 && c.count > 0) return "same count";
@@ -312,9 +313,17 @@ TEST_CASE("every named algorithm and selector gives the right data on 1 to 33 ra
   }
 }
 
-TEST_CASE("so do the collectives that have one algorithm") {
+Algorithms selected(const std::map<std::string, std::string>& choices) {
+  Algorithms algorithms;
+  select_algorithms(algorithms, choices);
+  return algorithms;
+}
+
+TEST_CASE("so do the collectives whose algorithm only a selector chooses") {
   for (const char* operation : {"scan", "exscan", "gatherv", "scatterv", "alltoallw", "reduce_scatter_block"}) {
-    check_algorithm(operation, "default", {}, false);
+    for (const char* name : {"default", "openmpi"}) {
+      check_algorithm(operation, name, selected({{"coll-selector", name}}), false);
+    }
   }
 }
 
@@ -322,12 +331,11 @@ TEST_CASE("so do the non-blocking collectives") {
   for (const char* operation :
        {"bcast", "reduce", "allreduce", "scan", "exscan", "reduce_scatter", "reduce_scatter_block", "gather", "gatherv",
         "scatter", "scatterv", "allgather", "allgatherv", "alltoall", "alltoallv", "alltoallw"}) {
-    check_algorithm(operation, "flat", {}, true);
+    check_algorithm(operation, "selected", {}, true);
+    check_algorithm(operation, "flat", selected({{"coll-nonblocking", "flat"}}), true);
   }
-  Algorithms selected;
-  select_algorithms(selected, {{"coll-selector", "mpich"}, {"coll-nonblocking", "selected"}});
   for (const char* operation : {"bcast", "allreduce", "reduce_scatter", "alltoall"}) {
-    check_algorithm(operation, "selected", selected, true);
+    check_algorithm(operation, "mpich", selected({{"coll-selector", "mpich"}}), true);
   }
 }
 

@@ -66,7 +66,8 @@ Task<> make_call(Rank& self, const Case& c, const Datatype& type, std::span<cons
 
 /// On recorded/platform.xml.
 std::vector<double> finish_times(const Case& c) {
-  Config config{.precision = 1e-12};
+  Config config = Config::simgrid();
+  config.precision = 1e-12;
   const std::size_t colon = c.option.find(':');
   set_option(config, "smpi/" + c.option.substr(0, colon), c.option.substr(colon + 1));
   if (c.has_overheads) {

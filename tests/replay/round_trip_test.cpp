@@ -17,9 +17,9 @@ constexpr unsigned round_trip_seeds = 64;
 
 /// A platform and options, all different from those of the next seed.
 std::unique_ptr<Simulation<>> simulation_of(unsigned seed) {
-  constexpr std::array selectors{"default", "mpich", "ompi"};
+  constexpr std::array selectors{"default", "mpich", "ompi", "openmpi"};
   Config config;
-  config.algorithms["coll-selector"] = selectors[seed % 3];
+  config.algorithms["coll-selector"] = selectors[seed / 3 % selectors.size()];
   config.protocol.eager_below = seed % 4 == 0 ? 4096 : 0;
   config.costs.init = seed % 5 * 1e-6;
   config.costs.test = 7e-6;

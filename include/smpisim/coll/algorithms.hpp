@@ -1,7 +1,8 @@
-// The algorithm that each blocking collective uses. An algorithm is any function of the right signature that returns a
+// The algorithm that each collective uses. An algorithm is any function of the right signature that returns a
 // Task; a selector is one that returns another's task. Selection by name is in catalog.hpp.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -23,6 +24,7 @@ class Algorithm {
   constexpr Algorithm(Callable function, const char* name = "user") : function_{function}, name_{name} {}
 
   [[nodiscard]] constexpr const char* name() const { return name_; }
+  [[nodiscard]] constexpr bool is_named(std::string_view name) const { return name == name_; }
   /// This, unless it is null.
   [[nodiscard]] const Algorithm& or_else(const Algorithm& fallback) const { return function_ ? *this : fallback; }
 
@@ -49,7 +51,8 @@ using AlltoallAlgorithm = Algorithm<ConstBlocks /*in*/, Blocks /*out*/>;
 /// Without `counts`, every rank gets as many elements.
 using ReduceScatterAlgorithm = Algorithm<ConstBuffer /*in*/, Buffer /*out*/, std::span<const int> /*counts*/, Op>;
 
-/// Null stands for the default, so that a program compiles only the collectives that it calls.
+/// An empty field stands for the default, so that a program compiles only the collectives that it calls. That is the
+/// `openmpi` selector or, with Config::simgrid_collectives, SimGrid's.
 struct Algorithms {
   BarrierAlgorithm barrier;
   BcastAlgorithm bcast;
@@ -62,11 +65,21 @@ struct Algorithms {
   AlltoallAlgorithm alltoall;
   AlltoallAlgorithm alltoallv;
   ReduceScatterAlgorithm reduce_scatter;
+  /// Gatherv, scatterv, alltoallw, scan and exscan post every message at once, as in all of SimGrid's selectors.
+  std::optional<bool> others_are_flat{};
   /// Non-blocking collectives run the algorithms above beside their rank, instead of posting every message at once.
-  bool serve_non_blocking = false;
+  std::optional<bool> serve_non_blocking{};
   /// Set by select_algorithms, so that names in a Config are never silently ignored.
   bool were_selected = false;
 };
+
+inline bool others_are_flat(const Team& team) {
+  return team.algorithms().others_are_flat.value_or(team.follows_simgrid());
+}
+
+inline bool serves_non_blocking(const Team& team) {
+  return team.algorithms().serve_non_blocking.value_or(!team.follows_simgrid());
+}
 
 /// The key of Config::algorithms that chooses the algorithm of such a call. Empty if there is no choice.
 constexpr std::string_view algorithm_key(call_kinds::Collective kind) {

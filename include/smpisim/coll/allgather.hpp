@@ -1,4 +1,4 @@
-// Allgather algorithms, for equal and unequal blocks alike.
+// Allgather algorithms, for equal and unequal blocks alike, and the `openmpi` choice among them.
 #pragma once
 
 #include <algorithm>
@@ -9,6 +9,7 @@
 #include "smpisim/coll/gather.hpp"
 #include "smpisim/coll/phases.hpp"
 #include "smpisim/coll/rules.hpp"
+#include "smpisim/coll/tuned.hpp"
 
 namespace smpisim::coll {
 
@@ -130,21 +131,16 @@ inline Task<> chunked_ring_allgather(Team team, ConstBuffer own, Blocks all) {
   while (!outgoing.is_done() || !incoming.is_done()) {
     const Buffer out = outgoing.next();
     const Buffer in = incoming.next();
-    if (out.count() > 0 && in.count() > 0) {
-      co_await team.exchange(out, team.ahead(1), in, team.ahead(-1));
-    } else if (out.count() > 0) {
-      co_await team.send(out, team.ahead(1));
-    } else if (in.count() > 0) {
-      co_await team.recv(in, team.ahead(-1));
-    }
+    co_await exchange_non_empty(team, out, team.ahead(1), in, team.ahead(-1));
   }
   blocks.store(team, all);
 }
 
-/// A gather to rank 0, then the configured broadcast.
-inline Task<> gather_bcast_allgather(Team team, ConstBuffer own, Blocks all) {
+/// A gather to rank 0, by `gatherv` if the blocks are unequal, then the configured broadcast.
+template <GatherAlgorithm::Function gatherv>
+Task<> gather_bcast_allgather(Team team, ConstBuffer own, Blocks all) {
   const PackedBlocks blocks{team, all, 0};
-  Task<> gathering = all.is_equal() ? gather(team, own, all, 0) : fan_in_gather(team, own, all, 0);
+  Task<> gathering = all.is_equal() ? gather(team, own, all, 0) : gatherv(team, own, all, 0);
   co_await std::move(gathering);
   if (team.rank() == 0) blocks.load(team, all);
   co_await bcast(team, blocks.data, 0);
@@ -159,17 +155,64 @@ inline constexpr AllgatherAlgorithm ring{ring_allgather, "NTSLR"};
 inline constexpr AllgatherAlgorithm doubling{recursive_doubling_allgather, "rdb"};
 inline constexpr AllgatherAlgorithm bruck{bruck_allgather, "bruck"};
 inline constexpr AllgatherAlgorithm neighbour{neighbour_allgather, "ompi_neighborexchange"};
-inline constexpr AllgatherAlgorithm gather_bcast{gather_bcast_allgather, "GB"};
+inline constexpr AllgatherAlgorithm gather_bcast{gather_bcast_allgather<fan_in_gather>, "GB"};
 // Under the names that they have for allgatherv.
 inline constexpr AllgatherAlgorithm doubling_v{recursive_doubling_allgather, "mpich_rdb"};
 inline constexpr AllgatherAlgorithm bruck_v{bruck_allgather, "ompi_bruck"};
 inline constexpr AllgatherAlgorithm chunked_ring{chunked_ring_allgather, "mpich_ring"};
+inline constexpr AllgatherAlgorithm sparse_gather_bcast{gather_bcast_allgather<linear_gather<Empties::skipped>>,
+                                                        "openmpi_gather_bcast"};
 }  // namespace allgathers
+
+inline Task<> openmpi_allgather(Team team, ConstBuffer own, Blocks all) {
+  if (own.bytes() == 0) return nothing();
+  switch (look_up(tuned::allgather::table, team.size(), own.bytes())) {
+    case tuned::allgather::pair:
+      return allgathers::pair(team, own, all);
+    case tuned::allgather::doubling:
+      return (is_power_of_two(team.size()) ? allgathers::doubling : allgathers::bruck)(team, own, all);
+    case tuned::allgather::bruck:
+      return allgathers::bruck(team, own, all);
+    case tuned::allgather::neighbour:
+      return (team.size() % 2 == 0 ? allgathers::neighbour : allgathers::ring)(team, own, all);
+    case tuned::allgather::ring:
+      break;
+  }
+  return allgathers::ring(team, own, all);
+}
+
+inline Task<> openmpi_allgatherv(Team team, ConstBuffer own, Blocks all) {
+  const std::size_t total = all.total_bytes(team.size());
+  if (total == 0) return nothing();
+  switch (look_up(tuned::allgatherv::table, team.size(), total / static_cast<std::size_t>(team.size()))) {
+    case tuned::allgatherv::pair:
+      return allgathers::pair(team, own, all);
+    case tuned::allgatherv::gather_bcast:
+      return allgathers::sparse_gather_bcast(team, own, all);
+    case tuned::allgatherv::bruck:
+      return allgathers::bruck_v(team, own, all);
+    case tuned::allgatherv::neighbour:
+      return (team.size() % 2 == 0 ? allgathers::neighbour : allgathers::ring)(team, own, all);
+    case tuned::allgatherv::ring:
+      break;
+  }
+  return allgathers::ring(team, own, all);
+}
+
+namespace allgathers {
+inline constexpr AllgatherAlgorithm openmpi{openmpi_allgather, "openmpi"};
+inline constexpr AllgatherAlgorithm openmpi_v{openmpi_allgatherv, "openmpi"};
+}  // namespace allgathers
+
+inline const AllgatherAlgorithm& configured_allgather(const Team& team) {
+  return team.algorithms().allgather.or_else(team.follows_simgrid() ? allgathers::flat : allgathers::openmpi);
+}
 
 /// The configured allgather or allgatherv.
 inline Task<> allgather(Team team, ConstBuffer own, Blocks all) {
-  const Algorithms& chosen = team.algorithms();
-  return (all.is_equal() ? chosen.allgather : chosen.allgatherv).or_else(allgathers::flat)(team, own, all);
+  if (all.is_equal()) return configured_allgather(team)(team, own, all);
+  return team.algorithms().allgatherv.or_else(team.follows_simgrid() ? allgathers::flat : allgathers::openmpi_v)(
+      team, own, all);
 }
 
 }  // namespace smpisim::coll

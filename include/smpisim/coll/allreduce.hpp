@@ -1,4 +1,4 @@
-// Allreduce algorithms, and Open MPI's choice among them, on which the default falls back.
+// Allreduce algorithms, and the `openmpi` and `ompi` choices among them. SimGrid's default falls back on `ompi`.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +8,7 @@
 #include "smpisim/coll/phases.hpp"
 #include "smpisim/coll/reduce.hpp"
 #include "smpisim/coll/rules.hpp"
+#include "smpisim/coll/tuned.hpp"
 
 namespace smpisim::coll {
 
@@ -56,12 +57,13 @@ inline Task<> recursive_doubling_allreduce(Team team, ConstBuffer in, Buffer out
 }
 
 /// Rabenseifner's: recursive halving, then recursive doubling. 2 log P steps that move 2B bytes in all.
-inline Task<> rabenseifner_allreduce(Team team, ConstBuffer in, Buffer out, Op op) {
-  const Fold fold{team};
+template <Halving halving>
+Task<> rabenseifner_allreduce(Team team, ConstBuffer in, Buffer out, Op op) {
+  const Fold fold{team, halving == Halving::openmpi ? Fold::Survivor::even : Fold::Survivor::odd};
   team.copy(in, out);
-  if (fold.is_paired(team.rank())) co_await fold_pair(team, fold, out, op);
+  if (fold.is_paired(team.rank())) co_await fold_pair(team, fold, out, op, halving);
   if (!fold.drops(team.rank())) {
-    const Pieces total = fold_pieces(out, fold);
+    const Pieces total = fold_pieces(out, fold, halving);
     co_await reduce_by_halving(team, fold, total, op);
     for (int bit = fold.survivors / 2; bit > 0; bit /= 2) {
       const int peer = fold.peer(bit);
@@ -77,7 +79,38 @@ inline Task<> reduce_bcast_allreduce(Team team, ConstBuffer in, Buffer out, Op o
   co_await bcast(team, out, 0);
 }
 
-/// P equal pieces go around the ring twice, to be reduced and then to be shared: 2(P - 1) steps.
+/// Rank 0 receives from one rank after another, and then sends to all.
+inline Task<> linear_allreduce(Team team, ConstBuffer in, Buffer out, Op op) {
+  co_await linear_reduce(team, in, out, op, 0);
+  co_await flat_bcast(team, out, 0);
+}
+
+namespace detail {
+
+/// P pieces go around the ring twice, to be reduced and then to be shared: 2(P - 1) steps. A rank completes the piece
+/// `lead` ahead of its own. No piece is longer than the first.
+inline Task<> reduce_around(const Team& team, const Pieces& total, int lead, const Op& op) {
+  const Scratch room = team.scratch(total[0]);
+  for (int step = 1; step < team.size(); ++step) {
+    const Buffer piece = total[team.ahead(lead - step - 1)];
+    const Buffer incoming = room.slice(0, piece.count());
+    co_await team.exchange(total[team.ahead(lead - step)], team.ahead(1), incoming, team.ahead(-1));
+    team.apply(op, incoming, piece);
+  }
+  co_await circulate(team, total, team.ahead(lead));
+}
+
+}  // namespace detail
+
+/// Around the ring, in pieces that differ by one element at most.
+inline Task<> balanced_ring_allreduce(Team team, ConstBuffer in, Buffer out, Op op) {
+  require_commutative(op, "allreduce:openmpi_ring");
+  team.copy(in, out);
+  const Pieces total{out, Cuts::balanced(out.count(), team.size())};
+  co_await detail::reduce_around(team, total, 1, op);
+}
+
+/// Around the ring in equal pieces, and then the configured allreduce of what is left over.
 inline Task<> ring_allreduce(Team team, ConstBuffer in, Buffer out, Op op) {
   require_commutative(op, "allreduce:lr");
   const std::size_t each = in.count() / static_cast<std::size_t>(team.size());
@@ -87,13 +120,8 @@ inline Task<> ring_allreduce(Team team, ConstBuffer in, Buffer out, Op op) {
   }
   const std::size_t dealt = each * static_cast<std::size_t>(team.size());
   const Pieces total{out, {dealt, each, team.size()}};
-  const Scratch incoming = team.scratch(in, each);
   team.copy(in.slice(0, dealt), out);
-  for (int step = 1; step < team.size(); ++step) {
-    co_await team.exchange(total[team.ahead(-step)], team.ahead(1), incoming, team.ahead(-1));
-    team.apply(op, incoming, total[team.ahead(-step - 1)]);
-  }
-  co_await circulate(team, total, team.rank());
+  co_await detail::reduce_around(team, total, 0, op);
   const std::size_t left = in.count() - dealt;
   if (left > 0) co_await allreduce(team, in.slice(dealt, left), out.slice(dealt, left), op);
 }
@@ -106,36 +134,50 @@ inline Task<> fan_in_allreduce(Team team, ConstBuffer in, Buffer out, Op op) {
 
 namespace allreduces {
 inline constexpr AllreduceAlgorithm doubling{recursive_doubling_allreduce, "rdb"};
-inline constexpr AllreduceAlgorithm rabenseifner{rabenseifner_allreduce, "rab_rdb"};
+inline constexpr AllreduceAlgorithm rabenseifner{rabenseifner_allreduce<Halving::simgrid>, "rab_rdb"};
 inline constexpr AllreduceAlgorithm reduce_bcast{reduce_bcast_allreduce, "redbcast"};
 inline constexpr AllreduceAlgorithm ring{ring_allreduce, "lr"};
-
-inline constexpr SizeTable<AllreduceAlgorithm> ompi_table[] = {
-    {1, {ring, {8, doubling}, {4 * kib, ring}, {8 * kib, doubling}, {16 * kib, ring}, {256 * kib, rabenseifner}}},
-    {4, {ring, {16, doubling}, {8 * kib, rabenseifner}}},
-    {8, {doubling, {8 * kib, rabenseifner}}},
-    {16, {ring, {64, doubling}, {4 * kib, rabenseifner}}},
-    {32, {ring, {128, rabenseifner}}},
-    {64, {doubling, {256 * kib, rabenseifner}}},
-    {128, {reduce_bcast, {128 * kib, doubling}, {256 * kib, rabenseifner}}},
-    {256, {reduce_bcast, {4 * kib, rabenseifner}}},
-    {512, {reduce_bcast, {2 * kib, doubling}, {16 * kib, rabenseifner}}},
-    {2048, {reduce_bcast, {2 * kib, ring}, {4 * kib, doubling}, {16 * kib, rabenseifner}}},
-    {4096, {reduce_bcast, {2 * kib, ring}, {16 * kib, doubling}, {32 * kib, rabenseifner}}}};
-
-inline constexpr SizeTable<AllreduceAlgorithm> ompi_non_commutative_table[] = {
-    {1, {doubling, {128 * kib, reduce_bcast}}},
-    {4, {doubling}},
-    {8, {doubling, {mib, reduce_bcast}}},
-    {16, {doubling}},
-    {128, {reduce_bcast, {128 * kib, doubling}, {512 * kib, reduce_bcast}}},
-    {256, {reduce_bcast, {4 * kib, doubling}, {512 * kib, reduce_bcast}}},
-    {512, {reduce_bcast, {2 * kib, doubling}}}};
+inline constexpr AllreduceAlgorithm linear{linear_allreduce, "openmpi_linear"};
+inline constexpr AllreduceAlgorithm balanced_ring{balanced_ring_allreduce, "openmpi_ring"};
+inline constexpr AllreduceAlgorithm halved{rabenseifner_allreduce<Halving::openmpi>, "openmpi_rabenseifner"};
 }  // namespace allreduces
 
+inline tuned::allreduce::Method allreduce_method(const Team& team, ConstBuffer in, Op op) {
+  if (op.is_commutative()) return look_up(tuned::allreduce::table, team.size(), in.bytes());
+  return look_up(tuned::allreduce::non_commutative_table, team.size(), in.bytes());
+}
+
+inline Task<> openmpi_allreduce(Team team, ConstBuffer in, Buffer out, Op op) {
+  if (in.bytes() == 0) return nothing();
+  const bool fills_ring = in.count() >= static_cast<std::size_t>(team.size());
+  switch (allreduce_method(team, in, op)) {
+    case tuned::allreduce::linear:
+      return allreduces::linear(team, in, out, op);
+    case tuned::allreduce::reduce_bcast:
+      return allreduces::reduce_bcast(team, in, out, op);
+    case tuned::allreduce::ring:
+      return (fills_ring ? allreduces::balanced_ring : allreduces::doubling)(team, in, out, op);
+    case tuned::allreduce::rabenseifner:
+      return (can_be_halved(team, in) ? allreduces::halved : allreduces::linear)(team, in, out, op);
+    case tuned::allreduce::doubling:
+      break;
+  }
+  return allreduces::doubling(team, in, out, op);
+}
+
 inline Task<> ompi_allreduce(Team team, ConstBuffer in, Buffer out, Op op) {
-  if (op.is_commutative()) return look_up(allreduces::ompi_table, team.size(), in.bytes())(team, in, out, op);
-  return look_up(allreduces::ompi_non_commutative_table, team.size(), in.bytes())(team, in, out, op);
+  switch (allreduce_method(team, in, op)) {
+    case tuned::allreduce::linear:
+    case tuned::allreduce::reduce_bcast:
+      return allreduces::reduce_bcast(team, in, out, op);
+    case tuned::allreduce::ring:
+      return allreduces::ring(team, in, out, op);
+    case tuned::allreduce::rabenseifner:
+      return allreduces::rabenseifner(team, in, out, op);
+    case tuned::allreduce::doubling:
+      break;
+  }
+  return allreduces::doubling(team, in, out, op);
 }
 
 inline Task<> default_allreduce(Team team, ConstBuffer in, Buffer out, Op op) {
@@ -144,10 +186,12 @@ inline Task<> default_allreduce(Team team, ConstBuffer in, Buffer out, Op op) {
 
 namespace allreduces {
 inline constexpr AllreduceAlgorithm standard{default_allreduce, "default"};
-}
+inline constexpr AllreduceAlgorithm openmpi{openmpi_allreduce, "openmpi"};
+}  // namespace allreduces
 
 inline Task<> allreduce(Team team, ConstBuffer in, Buffer out, Op op) {
-  return team.algorithms().allreduce.or_else(allreduces::standard)(team, in, out, op);
+  return team.algorithms().allreduce.or_else(team.follows_simgrid() ? allreduces::standard : allreduces::openmpi)(
+      team, in, out, op);
 }
 
 }  // namespace smpisim::coll

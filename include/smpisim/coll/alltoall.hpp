@@ -1,4 +1,4 @@
-// All-to-all algorithms, and Open MPI's choice among them, which is also the default.
+// All-to-all algorithms, and the `openmpi` and `ompi` choices among them. The latter is also SimGrid's default.
 #pragma once
 
 #include <algorithm>
@@ -11,6 +11,7 @@
 #include "smpisim/coll/phases.hpp"
 #include "smpisim/coll/posted.hpp"
 #include "smpisim/coll/rules.hpp"
+#include "smpisim/coll/tuned.hpp"
 
 namespace smpisim::coll {
 
@@ -23,24 +24,39 @@ inline Task<Posted> post_rotated_alltoall(Team team, ConstBlocks in, Blocks out)
   co_return posted;
 }
 
-inline Task<Posted> post_ascending_alltoall(Team team, ConstBlocks in, Blocks out) {
+inline Task<Posted> post_ascending_alltoall(Team team, ConstBlocks in, Blocks out, Empties empties) {
   Posted posted{team, 2 * (team.size() - 1)};
   team.copy(in[team.rank()], out[team.rank()]);
   for (int peer = 0; peer < team.size(); ++peer) {
-    if (peer != team.rank()) posted.irecv(out[peer], peer);
+    if (peer != team.rank() && travels(out[peer], empties)) posted.irecv(out[peer], peer);
   }
   for (int peer = 0; peer < team.size(); ++peer) {
-    if (peer != team.rank()) co_await posted.isend(in[peer], peer);
+    if (peer != team.rank() && travels(in[peer], empties)) co_await posted.isend(in[peer], peer);
   }
   co_return posted;
 }
 
 inline Task<Posted> post_alltoall(Team team, ConstBlocks in, Blocks out) {
-  return out.is_equal() ? post_rotated_alltoall(team, in, out) : post_ascending_alltoall(team, in, out);
+  return out.is_equal() ? post_rotated_alltoall(team, in, out) : post_ascending_alltoall(team, in, out, Empties::sent);
 }
 
 /// Every message at once: P(P - 1) in flight.
 inline Task<> linear_alltoall(Team team, ConstBlocks in, Blocks out) { return complete(post_alltoall(team, in, out)); }
+
+inline Task<> sparse_alltoall(Team team, ConstBlocks in, Blocks out) {
+  return complete(post_ascending_alltoall(team, in, out, Empties::skipped));
+}
+
+/// Open MPI's for a call in place: in step i a rank swaps blocks with the ranks i behind and i ahead.
+inline Task<> swap_alltoall(Team team, ConstBlocks in, Blocks out) {
+  team.copy(in[team.rank()], out[team.rank()]);
+  for (int step = 1; 2 * step <= team.size(); ++step) {
+    const int left = team.ahead(-step);
+    const int right = team.ahead(step);
+    co_await exchange_non_empty(team, in[left], left, out[right], right);
+    if (left != right) co_await exchange_non_empty(team, in[right], right, out[left], left);
+  }
+}
 
 inline Task<> pairwise_alltoall(Team team, ConstBlocks in, Blocks out) {
   require_power_of_two(team, out.is_equal() ? "alltoall:pair" : "alltoallv:pair");
@@ -117,44 +133,54 @@ inline constexpr AlltoallAlgorithm windowed{windowed_alltoall, "mvapich2_scatter
 // Under the names that they have for alltoallv.
 inline constexpr AlltoallAlgorithm linear_v{linear_alltoall, "default"};
 inline constexpr AlltoallAlgorithm windowed_v{windowed_alltoall, "bruck"};
-
-inline Task<> pair_or_shift(Team team, ConstBlocks in, Blocks out) {
-  return (is_power_of_two(team.size()) ? pair : shift)(team, in, out);
-}
-inline constexpr AlltoallAlgorithm stepwise{pair_or_shift};
-
-// clang-format off
-inline constexpr SizeTable<AlltoallAlgorithm> ompi_table[] = {
-    {1, {linear, {512 * kib, stepwise}, {mib, linear}}},
-    {2, {stepwise, {2, linear}, {4, stepwise}, {16, linear}, {64, stepwise}, {256, linear}, {4 * kib, stepwise},
-         {32 * kib, linear}, {mib, stepwise}}},
-    {3, {linear, {512 * kib, stepwise}, {mib, linear}}},
-    {8, {linear}},
-    {16, {linear, {4, bruck}, {512, linear}}},
-    {32, {bruck, {512, linear}}},
-    {64, {bruck, {kib, linear}, {256 * kib, stepwise}}},
-    {256, {bruck, {kib, linear}, {32 * kib, stepwise}}},
-    {512, {bruck, {512, linear}, {256 * kib, stepwise}}},
-    {1024, {bruck, {512, linear}}},
-    {2048, {bruck, {kib, linear}}},
-    {4096, {bruck, {2 * kib, linear}}}};
-// clang-format on
+inline constexpr AlltoallAlgorithm swap{swap_alltoall, "openmpi_in_place"};
 }  // namespace alltoalls
 
+inline tuned::alltoall::Method alltoall_method(const Team& team, const Blocks& out) {
+  if (out.is_equal()) return look_up(tuned::alltoall::table, team.size(), out[0].bytes());
+  return look_up(tuned::alltoall::v_table, team.size(), 0);
+}
+
+inline Task<> openmpi_alltoall(Team team, ConstBlocks in, Blocks out) {
+  if (out.is_typed()) return sparse_alltoall(team, in, out);
+  if (out.is_equal() && out[0].bytes() == 0) return nothing();
+  switch (alltoall_method(team, out)) {
+    case tuned::alltoall::stepwise:
+      return alltoalls::shift(team, in, out);
+    case tuned::alltoall::bruck:
+      return alltoalls::bruck(team, in, out);
+    case tuned::alltoall::linear:
+      break;
+  }
+  return alltoalls::linear(team, in, out);
+}
+
 inline Task<> ompi_alltoall(Team team, ConstBlocks in, Blocks out) {
-  return look_up(alltoalls::ompi_table, team.size(), out[0].bytes())(team, in, out);
+  switch (alltoall_method(team, out)) {
+    case tuned::alltoall::stepwise:
+      return (is_power_of_two(team.size()) ? alltoalls::pair : alltoalls::shift)(team, in, out);
+    case tuned::alltoall::bruck:
+      return alltoalls::bruck(team, in, out);
+    case tuned::alltoall::linear:
+      break;
+  }
+  return (out.is_equal() ? alltoalls::linear : alltoalls::linear_v)(team, in, out);
 }
 
 namespace alltoalls {
 inline constexpr AlltoallAlgorithm standard{ompi_alltoall, "default"};
+inline constexpr AlltoallAlgorithm openmpi{openmpi_alltoall, "openmpi"};
+}  // namespace alltoalls
+
+inline const AlltoallAlgorithm& configured_alltoall(const Team& team, const Blocks& out) {
+  using namespace alltoalls;
+  if (out.is_equal()) return team.algorithms().alltoall.or_else(team.follows_simgrid() ? standard : openmpi);
+  if (out.is_typed()) return others_are_flat(team) ? linear_v : openmpi;
+  return team.algorithms().alltoallv.or_else(team.follows_simgrid() ? linear_v : openmpi);
 }
 
-/// The configured alltoall or alltoallv. Blocks of different types always go at once.
-inline Task<> alltoall(Team team, ConstBlocks in, Blocks out) {
-  if (out.is_equal()) return team.algorithms().alltoall.or_else(alltoalls::standard)(team, in, out);
-  if (out.is_typed()) return alltoalls::linear_v(team, in, out);
-  return team.algorithms().alltoallv.or_else(alltoalls::linear_v)(team, in, out);
-}
+/// The configured alltoall, alltoallv or alltoallw.
+inline Task<> alltoall(Team team, ConstBlocks in, Blocks out) { return configured_alltoall(team, out)(team, in, out); }
 
 /// Room for a packed copy of the blocks of an all-to-all that is made in place.
 class SavedBlocks {
@@ -198,7 +224,8 @@ inline Task<> save_then(Team team, Blocks blocks, SavedBlocks saved, Task<> task
 
 inline Task<> alltoall_in_place(Team team, Blocks blocks) {
   SavedBlocks saved{team, blocks};
-  Task<> task = alltoall(team, saved.blocks(), blocks);
+  const AlltoallAlgorithm& configured = configured_alltoall(team, blocks);
+  Task<> task = (configured.is_named("openmpi") ? alltoalls::swap : configured)(team, saved.blocks(), blocks);
   return detail::save_then(team, blocks, std::move(saved), std::move(task));
 }
 

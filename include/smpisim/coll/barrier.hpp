@@ -5,6 +5,7 @@
 #include "smpisim/coll/posted.hpp"
 #include "smpisim/coll/rules.hpp"
 #include "smpisim/coll/shapes.hpp"
+#include "smpisim/coll/tuned.hpp"
 
 namespace smpisim::coll {
 
@@ -87,7 +88,27 @@ inline constexpr BarrierAlgorithm double_ring{double_ring_barrier, "ompi_doubler
 inline constexpr BarrierAlgorithm two_ranks{two_rank_barrier, "ompi_two_procs"};
 }  // namespace barriers
 
+inline Task<> openmpi_barrier(Team team) {
+  switch (look_up(tuned::barrier::table, team.size(), 0)) {
+    case tuned::barrier::linear:
+      return barriers::linear(team);
+    case tuned::barrier::doubling:
+      return barriers::doubling(team);
+    case tuned::barrier::tree:
+      return barriers::tree(team);
+    case tuned::barrier::dissemination:
+      break;
+  }
+  return barriers::dissemination(team);
+}
+
+namespace barriers {
+inline constexpr BarrierAlgorithm openmpi{openmpi_barrier, "openmpi"};
+}
+
 /// The configured barrier.
-inline Task<> barrier(Team team) { return team.algorithms().barrier.or_else(barriers::linear)(team); }
+inline Task<> barrier(Team team) {
+  return team.algorithms().barrier.or_else(team.follows_simgrid() ? barriers::linear : barriers::openmpi)(team);
+}
 
 }  // namespace smpisim::coll

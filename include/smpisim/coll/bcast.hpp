@@ -1,8 +1,10 @@
-// Broadcast algorithms. Those that know about hosts are in nodes.hpp.
+// Broadcast algorithms, and the `openmpi` choice among them. Those that know about hosts are in nodes.hpp.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -12,6 +14,7 @@
 #include "smpisim/coll/posted.hpp"
 #include "smpisim/coll/rules.hpp"
 #include "smpisim/coll/shapes.hpp"
+#include "smpisim/coll/tuned.hpp"
 
 namespace smpisim::coll {
 
@@ -29,9 +32,7 @@ inline constexpr BcastAlgorithm binomial{binomial_bcast, "binomial_tree"};
 }
 
 /// The configured broadcast.
-inline Task<> bcast(Team team, Buffer data, int root) {
-  return team.algorithms().bcast.or_else(bcasts::binomial)(team, data, root);
-}
+inline Task<> bcast(Team team, Buffer data, int root);
 
 inline Task<Posted> post_bcast(Team team, Buffer data, int root) {
   return post_fan_out(team, ConstBlocks::repeated(data), data, root);
@@ -60,10 +61,40 @@ inline Task<> bcast_packed(Team team, Buffer data, int root, BcastAlgorithm::Fun
   if (team.rank() != root) packed.store(team, data);
 }
 
-/// Cuts the bytes into a piece for each rank, and sends each down the binomial tree to the rank of its number.
-inline Task<Pieces> scatter_pieces(Team team, Buffer bytes, Rooted tree) {
+/// A rank passes the whole message to all of its children at once.
+inline Task<> bcast_down(Team team, Buffer data, Tree tree) {
+  if (!tree.is_root()) co_await team.recv(data, tree.parent);
+  if (tree.children.empty()) co_return;
+  Posted sends{team, static_cast<int>(tree.children.size())};
+  for (const int child : tree.children) co_await sends.isend(data, child);
+  co_await sends.wait();
+}
+
+/// The size of an element of a broadcast. Ranks may use different datatypes, and so all take that of the first to ask.
+class ElementSizes {
+ public:
+  static std::size_t agreed(const Team& team, std::size_t own) {
+    if (team.roster().is_part()) return 1;
+    auto& calls = team.roster().context().attachments.get<ElementSizes>().by_tag_;
+    const auto call = calls.try_emplace(team.tag(), Call{own, team.size()}).first;
+    const std::size_t size = call->second.size;
+    if (--call->second.absent == 0) calls.erase(call);
+    return size;
+  }
+
+ private:
+  struct Call {
+    std::size_t size;
+    int absent;
+  };
+  std::map<int, Call> by_tag_;
+};
+
+/// Cuts the bytes between elements into a piece for each rank, and sends each down the binomial tree to the rank of its
+/// number.
+inline Task<Pieces> scatter_pieces(Team team, Buffer bytes, Rooted tree, std::size_t element = 1) {
   const auto ranks = static_cast<std::size_t>(tree.size);
-  Pieces pieces{bytes, {bytes.count(), (bytes.count() + ranks - 1) / ranks, tree.size}};
+  Pieces pieces{bytes, {bytes.count(), (bytes.count() / element + ranks - 1) / ranks * element, tree.size}};
   const Buffer ours = pieces[tree.subtree(tree.me)];
   if (tree.me != 0 && ours.count() > 0) co_await team.recv(ours, tree.parent());
   for (int distance = tree.farthest_child(); distance > 0; distance /= 2) {
@@ -129,6 +160,39 @@ inline Task<> scatter_doubling_bcast(Team team, Buffer bytes, int root) {
   co_await gather_by_doubling(team, ring, pieces);
 }
 
+/// The same, cut between elements. With fewer of those than ranks, the root sends to all.
+inline Task<> element_scatter_doubling_bcast(Team team, Buffer data, int root) {
+  if (data.bytes() == 0) co_return;
+  const std::size_t element = detail::ElementSizes::agreed(team, data.type().size());
+  if (std::cmp_less(data.bytes() / element, team.size())) {
+    co_await flat_bcast(team, data, root);
+    co_return;
+  }
+  const Rooted ring{team, root};
+  const Packed packed{team, data};
+  if (team.rank() == root) packed.load(team, data);
+  const Pieces pieces = co_await detail::scatter_pieces(team, packed.bytes(), ring, element);
+  co_await gather_by_doubling(team, ring, pieces);
+  if (team.rank() != root) packed.store(team, data);
+}
+
+template <Tree (*shape)(const Rooted&)>
+Task<> tree_bcast(Team team, Buffer data, int root) {
+  return detail::bcast_down(team, data, shape({team, root}));
+}
+
+/// Down a 4-nomial tree, to all children at once: first the three with the largest subtrees, then the next three.
+inline Task<> wide_four_nomial_bcast(Team team, Buffer data, int root) {
+  Tree tree = knomial_tree({team, root}, 4);
+  std::vector<int>& children = tree.children;
+  for (auto first = children.begin(); first != children.end();) {
+    const auto last = first + std::min<std::ptrdiff_t>(3, children.end() - first);
+    std::reverse(std::exchange(first, last), last);
+  }
+  std::reverse(children.begin(), children.end());
+  return detail::bcast_down(team, data, std::move(tree));
+}
+
 inline Task<> streamed_chain_bcast(Team team, Buffer bytes, int root) {
   return detail::stream_from_zero(team, bytes, root, chain_tree({team, 0}));
 }
@@ -177,13 +241,14 @@ inline Task<> stream_halves(Team team, Rooted ring, const std::array<Pieces, 2>&
 
 }  // namespace detail
 
-/// Each half of the message is pipelined down one side of a binary tree; neighbours then swap halves.
-inline Task<> split_binary_bcast(Team team, Buffer bytes, int root) {
+/// Each half of the message goes down one side of a binary tree, whole or in segments; neighbours then swap halves.
+template <bool is_segmented>
+Task<> split_binary_bcast(Team team, Buffer bytes, int root) {
   const std::size_t word = bytes.count() % 8 == 0 ? 8 : bytes.count() % 4 == 0 ? 4 : 1;  // all ranks guess alike
   const std::size_t first_half = (bytes.count() / word + 1) / 2 * word;
-  const std::size_t segment = bytes.count() < 370728 ? kib : 8 * kib;
+  const std::size_t segment = !is_segmented ? first_half : bytes.count() < 370728 ? kib : 8 * kib;
   const std::size_t second_half = bytes.count() - first_half;
-  if (second_half < segment || team.size() == 1) {
+  if (second_half < (is_segmented ? segment : 1) || team.size() == 1) {
     co_await pipeline_bcast(team, bytes, root);
     co_return;
   }
@@ -208,7 +273,42 @@ inline constexpr BcastAlgorithm scatter_doubling{by_bytes<scatter_doubling_bcast
 inline constexpr BcastAlgorithm chain_8k{by_bytes<streamed_chain_bcast>, "NTSL"};
 inline constexpr BcastAlgorithm binary_8k{by_bytes<streamed_binary_bcast>, "NTSB"};
 inline constexpr BcastAlgorithm pipeline{by_bytes<pipeline_bcast>, "ompi_pipeline"};
-inline constexpr BcastAlgorithm split{by_bytes<split_binary_bcast>, "ompi_split_bintree"};
+inline constexpr BcastAlgorithm split{by_bytes<split_binary_bcast<true>>, "ompi_split_bintree"};
+inline constexpr BcastAlgorithm whole_chain{tree_bcast<chain_tree>, "openmpi_chain"};
+inline constexpr BcastAlgorithm whole_binary{tree_bcast<interleaved_tree>, "openmpi_binary"};
+inline constexpr BcastAlgorithm whole_binomial{tree_bcast<doubling_tree>, "openmpi_binomial"};
+inline constexpr BcastAlgorithm wide_four_nomial{wide_four_nomial_bcast, "openmpi_knomial"};
+inline constexpr BcastAlgorithm whole_split{by_bytes<split_binary_bcast<false>>, "openmpi_split_binary"};
+inline constexpr BcastAlgorithm element_scatter_doubling{element_scatter_doubling_bcast, "openmpi_scatter_allgather"};
 }  // namespace bcasts
+
+inline Task<> openmpi_bcast(Team team, Buffer data, int root) {
+  if (data.bytes() == 0) return nothing();
+  switch (look_up(tuned::bcast::table, team.size(), data.bytes())) {
+    case tuned::bcast::linear:
+      return bcasts::flat(team, data, root);
+    case tuned::bcast::chain:
+      return bcasts::whole_chain(team, data, root);
+    case tuned::bcast::binary:
+      return bcasts::whole_binary(team, data, root);
+    case tuned::bcast::binomial:
+      return bcasts::whole_binomial(team, data, root);
+    case tuned::bcast::four_nomial:
+      return bcasts::wide_four_nomial(team, data, root);
+    case tuned::bcast::split:
+      return bcasts::whole_split(team, data, root);
+    case tuned::bcast::scatter_doubling:
+      break;
+  }
+  return bcasts::element_scatter_doubling(team, data, root);
+}
+
+namespace bcasts {
+inline constexpr BcastAlgorithm openmpi{openmpi_bcast, "openmpi"};
+}
+
+inline Task<> bcast(Team team, Buffer data, int root) {
+  return team.algorithms().bcast.or_else(team.follows_simgrid() ? bcasts::binomial : bcasts::openmpi)(team, data, root);
+}
 
 }  // namespace smpisim::coll

@@ -1,4 +1,4 @@
-// Collective algorithms by the names that SimGrid's options give them. Using this header compiles every algorithm.
+// Collective algorithms by name. Those that SimGrid has keep its names. Using this header compiles every algorithm.
 #pragma once
 
 #include <map>

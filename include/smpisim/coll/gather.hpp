@@ -1,4 +1,5 @@
-// Gather algorithms. `all` means something on the root alone. Only the fan-in is used for unequal blocks.
+// Gather algorithms, and the `openmpi` choice among them. `all` means something on the root alone. The fan-in and the
+// linear one serve unequal blocks too.
 #pragma once
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include "smpisim/coll/pieces.hpp"
 #include "smpisim/coll/posted.hpp"
 #include "smpisim/coll/rules.hpp"
+#include "smpisim/coll/tuned.hpp"
 
 namespace smpisim::coll {
 
@@ -17,14 +19,15 @@ inline Task<> fan_in_gather(Team team, ConstBuffer own, Blocks all, int root) {
 }
 
 /// The root receives from one rank after another.
-inline Task<> linear_gather(Team team, ConstBuffer own, Blocks all, int root) {
+template <Empties empties>
+Task<> linear_gather(Team team, ConstBuffer own, Blocks all, int root) {
   if (team.rank() != root) {
-    co_await team.send(own, root);
+    if (travels(own, empties)) co_await team.send(own, root);
     co_return;
   }
   team.copy(own, all[root]);
   for (int peer = 0; peer < team.size(); ++peer) {
-    if (peer != root) co_await team.recv(all[peer], peer);
+    if (peer != root && travels(all[peer], empties)) co_await team.recv(all[peer], peer);
   }
 }
 
@@ -46,9 +49,11 @@ inline Task<> binomial_gather(Team team, ConstBuffer own, Blocks all, int root) 
   team.copy(blocks.range(tree.size - root, tree.size), all.range(0, root));
 }
 
-/// The root invites one rank after another, and goes on to the next once the start of its block has come.
-inline Task<> synchronised_gather(Team team, ConstBuffer own, Blocks all, int root) {
-  const Cuts cuts{own.bytes(), own.bytes() > 90 * kib ? 32 * kib : kib, 2};
+/// The root invites one rank after another, and goes on to the next once the first of two messages has come. Unless
+/// the block is cut, the second is empty.
+template <bool is_cut>
+Task<> synchronised_gather(Team team, ConstBuffer own, Blocks all, int root) {
+  const Cuts cuts{own.bytes(), !is_cut ? own.bytes() : own.bytes() > 90 * kib ? 32 * kib : kib, 2};
   if (team.rank() != root) {
     const Packed packed{team, own};
     packed.load(team, own);
@@ -73,14 +78,38 @@ inline Task<> synchronised_gather(Team team, ConstBuffer own, Blocks all, int ro
 
 namespace gathers {
 inline constexpr GatherAlgorithm fan_in{fan_in_gather, "default"};
-inline constexpr GatherAlgorithm linear{linear_gather, "ompi_basic_linear"};
+inline constexpr GatherAlgorithm linear{linear_gather<Empties::sent>, "ompi_basic_linear"};
 inline constexpr GatherAlgorithm binomial{binomial_gather, "ompi_binomial"};
-inline constexpr GatherAlgorithm synchronised{synchronised_gather, "ompi_linear_sync"};
+inline constexpr GatherAlgorithm synchronised{synchronised_gather<true>, "ompi_linear_sync"};
+inline constexpr GatherAlgorithm whole_synchronised{synchronised_gather<false>, "openmpi_linear_sync"};
+inline constexpr GatherAlgorithm sparse{linear_gather<Empties::skipped>, "openmpi_linear"};
 }  // namespace gathers
+
+inline Task<> openmpi_gather(Team team, ConstBuffer own, Blocks all, int root) {
+  if (own.bytes() == 0) return nothing();
+  switch (look_up(tuned::gather::table, team.size(), own.bytes())) {
+    case tuned::gather::linear:
+      return gathers::linear(team, own, all, root);
+    case tuned::gather::synchronised:
+      return gathers::whole_synchronised(team, own, all, root);
+    case tuned::gather::binomial:
+      break;
+  }
+  return gathers::binomial(team, own, all, root);
+}
+
+inline Task<> openmpi_gatherv(Team team, ConstBuffer own, Blocks all, int root) {
+  return gathers::sparse(team, own, all, root);
+}
+
+namespace gathers {
+inline constexpr GatherAlgorithm openmpi{openmpi_gather, "openmpi"};
+}
 
 /// The configured gather, of equal blocks.
 inline Task<> gather(Team team, ConstBuffer own, Blocks all, int root) {
-  return team.algorithms().gather.or_else(gathers::fan_in)(team, own, all, root);
+  return team.algorithms().gather.or_else(team.follows_simgrid() ? gathers::fan_in : gathers::openmpi)(team, own, all,
+                                                                                                       root);
 }
 
 }  // namespace smpisim::coll

@@ -110,12 +110,12 @@ inline Task<> mpich_flat_bcast(Team team, Buffer data, int root) {
 }
 
 inline Task<> mpich_flat_reduce(Team team, ConstBuffer in, Buffer out, Op op, int root) {
-  const bool is_short = std::cmp_less(in.count(), floor_power_of_two(team.size())) || in.bytes() < 2 * kib;
+  const bool is_short = !can_be_halved(team, in) || in.bytes() < 2 * kib;
   return (is_short || !op.is_commutative() ? reduces::binomial : reduces::halving_gather)(team, in, out, op, root);
 }
 
 inline Task<> mpich_flat_allreduce(Team team, ConstBuffer in, Buffer out, Op op) {
-  const bool is_short = std::cmp_less(in.count(), floor_power_of_two(team.size())) || in.bytes() <= 2 * kib;
+  const bool is_short = !can_be_halved(team, in) || in.bytes() <= 2 * kib;
   return (is_short || !op.is_commutative() ? allreduces::doubling : allreduces::rabenseifner)(team, in, out, op);
 }
 

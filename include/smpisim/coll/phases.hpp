@@ -17,6 +17,17 @@ inline Task<> hand_over(Team team, ConstBuffer data, int from, Buffer room, int 
   return nothing();
 }
 
+/// An exchange in which an empty buffer makes no message.
+inline Task<> exchange_non_empty(const Team& team, ConstBuffer out, int to, Buffer in, int from) {
+  if (out.bytes() > 0 && in.bytes() > 0) {
+    co_await team.exchange(out, to, in, from);
+  } else if (out.bytes() > 0) {
+    co_await team.send(out, to);
+  } else if (in.bytes() > 0) {
+    co_await team.recv(in, from);
+  }
+}
+
 /// P - 1 steps; in step i a rank sends to the one i ahead and receives from the one i behind.
 inline Task<> shift(Team team, ConstBlocks in, Blocks out) {
   team.copy(in[team.rank()], out[team.rank()]);
@@ -75,14 +86,41 @@ inline Task<> fold_pair(const Team& team, const Fold& fold, const Buffer& total,
   }
 }
 
+/// As fold_pair, but each of the two adds up one half. The even rank survives.
+inline Task<> fold_pair_by_halves(const Team& team, const Buffer& total, const Op& op) {
+  const int side = team.rank() % 2;
+  const int partner = team.rank() ^ 1;
+  const Pieces halves{total, Cuts::halved(total.count(), 2)};
+  const Scratch incoming = team.scratch(halves[side]);
+  co_await team.exchange(halves[1 - side], partner, incoming, partner);
+  team.absorb(op, incoming, side == 1, halves[side]);
+  co_await hand_over(team, halves[1], team.rank() | 1, halves[1], team.rank() & ~1);
+}
+
 /// For a paired rank: the survivor returns the result.
 inline Task<> unfold_pair(const Team& team, const Fold& fold, const Buffer& result) {
   return fold.drops(team.rank()) ? team.recv(result, team.rank() ^ 1) : team.send(result, team.rank() ^ 1);
 }
 
-/// An equal piece for each survivor; the last also takes the remainder.
-inline Pieces fold_pieces(Buffer data, const Fold& fold) {
+/// How Rabenseifner's algorithms cut and fold a vector.
+enum class Halving : bool {
+  simgrid,  ///< equal pieces, of which the last takes the remainder; one of a pair sends all
+  openmpi   ///< halves of halves; a pair shares the work
+};
+
+/// Whether each survivor gets an element.
+inline bool can_be_halved(const Team& team, ConstBuffer data) {
+  return data.count() >= static_cast<std::size_t>(floor_power_of_two(team.size()));
+}
+
+/// A piece for each survivor.
+inline Pieces fold_pieces(Buffer data, const Fold& fold, Halving halving) {
+  if (halving == Halving::openmpi) return {data, Cuts::halved(data.count(), fold.survivors)};
   return {data, {data.count(), std::span<const int>{}, fold.survivors}};
+}
+
+inline Task<> fold_pair(const Team& team, const Fold& fold, const Buffer& total, const Op& op, Halving halving) {
+  return halving == Halving::openmpi ? fold_pair_by_halves(team, total, op) : fold_pair(team, fold, total, op);
 }
 
 /// Recursive halving among the survivors, nearest partner first, which keeps the operands in order. Survivor u ends

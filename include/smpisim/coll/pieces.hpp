@@ -33,6 +33,20 @@ class Cuts {
     return {total, each, total <= each ? 1 : static_cast<int>((total + each - 1) / each)};
   }
 
+  /// The first pieces are one element longer than the others.
+  static Cuts balanced(std::size_t total, int parts) {
+    Cuts cuts{total, total / static_cast<std::size_t>(parts), parts};
+    cuts.longer_ = static_cast<int>(total % static_cast<std::size_t>(parts));
+    return cuts;
+  }
+
+  /// Halves, and halves of those, of which the second takes an odd element. `parts` is a power of two.
+  static Cuts halved(std::size_t total, int parts) {
+    Cuts cuts{total, 0, parts};
+    cuts.is_halved_ = true;
+    return cuts;
+  }
+
   void append(std::size_t length) {
     ends_.push_back((ends_.empty() ? 0 : ends_.back()) + length);
     total_ = ends_.back();
@@ -48,8 +62,10 @@ class Cuts {
   [[nodiscard]] std::size_t offset(int piece) const {
     piece += std::min(piece, pairs_);
     if (piece >= parts_) return total_;
-    if (ends_.empty() || piece == 0) return std::min(static_cast<std::size_t>(piece) * each_, total_);
-    return ends_[static_cast<std::size_t>(piece) - 1];
+    if (is_halved_) return halved_offset(piece);
+    if (!ends_.empty() && piece > 0) return ends_[static_cast<std::size_t>(piece) - 1];
+    return std::min(static_cast<std::size_t>(piece) * each_ + static_cast<std::size_t>(std::min(piece, longer_)),
+                    total_);
   }
 
   template <class B>
@@ -62,10 +78,23 @@ class Cuts {
   }
 
  private:
+  [[nodiscard]] std::size_t halved_offset(int piece) const {
+    std::size_t first = 0;
+    std::size_t length = total_;
+    for (int bit = parts_ / 2; bit > 0; bit /= 2) {
+      const bool is_second = (piece & bit) != 0;
+      if (is_second) first += length / 2;
+      length = is_second ? length - length / 2 : length / 2;
+    }
+    return first;
+  }
+
   std::size_t total_ = 0;
   std::size_t each_ = 0;
   int parts_ = 0;
   int pairs_ = 0;
+  int longer_ = 0;
+  bool is_halved_ = false;
   std::vector<std::size_t> ends_;
 };
 

@@ -12,6 +12,11 @@
 
 namespace smpisim::coll {
 
+/// Whether a block with no data still makes a message.
+enum class Empties : bool { sent, skipped };
+
+inline bool travels(ConstBuffer block, Empties empties) { return empties == Empties::sent || block.bytes() > 0; }
+
 class Posted {
  public:
   [[gnu::noinline]] explicit Posted(Team team, int expected_messages = 0) : team_{team} {

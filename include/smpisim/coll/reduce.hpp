@@ -1,4 +1,5 @@
-// Reduce algorithms. `out` means something on the root alone. Those that know about hosts are in nodes.hpp.
+// Reduce algorithms, and the `openmpi` choice among them. `out` means something on the root alone. Those that know
+// about hosts are in nodes.hpp.
 #pragma once
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include "smpisim/coll/posted.hpp"
 #include "smpisim/coll/rules.hpp"
 #include "smpisim/coll/shapes.hpp"
+#include "smpisim/coll/tuned.hpp"
 
 namespace smpisim::coll {
 
@@ -140,14 +142,30 @@ inline constexpr std::size_t one_piece = 0;
 }  // namespace detail
 
 /// Rabenseifner's: recursive halving, then a gather of the pieces. 2 log P steps that move 2B bytes in all.
-inline Task<> halving_gather_reduce(Team team, ConstBuffer in, Buffer out, Op op, int root) {
+template <Halving halving>
+Task<> halving_gather_reduce(Team team, ConstBuffer in, Buffer out, Op op, int root) {
   if (in.count() == 0) co_return;
   const Fold fold{team, Fold::Survivor::even};
   const Total storage{team, in, out, root};
-  const Pieces total = fold_pieces(storage.buffer(), fold);
-  if (fold.is_paired(team.rank())) co_await fold_pair(team, fold, total.data, op);
+  const Pieces total = fold_pieces(storage.buffer(), fold, halving);
+  if (fold.is_paired(team.rank())) co_await fold_pair(team, fold, total.data, op, halving);
   if (!fold.drops(team.rank())) co_await reduce_by_halving(team, fold, total, op);
   co_await detail::gather_halves(team, fold, total, root);
+}
+
+inline Task<> whole_chain_reduce(Team team, ConstBuffer in, Buffer out, Op op, int root) {
+  require_commutative(op, "reduce:openmpi_chain");
+  return detail::reduce_up(team, in, out, op, root, chain_tree({team, root}), detail::one_piece);
+}
+
+inline Task<> whole_binary_reduce(Team team, ConstBuffer in, Buffer out, Op op, int root) {
+  require_commutative(op, "reduce:openmpi_binary");
+  return detail::reduce_up(team, in, out, op, root, interleaved_tree({team, root}), detail::one_piece);
+}
+
+inline Task<> whole_binomial_reduce(Team team, ConstBuffer in, Buffer out, Op op, int root) {
+  require_commutative(op, "reduce:openmpi_binomial");
+  return detail::reduce_up(team, in, out, op, root, knomial_tree({team, root}, 2), detail::one_piece);
 }
 
 // The segment sizes below are Open MPI's fits to the ranks and the message.
@@ -187,14 +205,43 @@ inline Task<> in_order_reduce(Team team, ConstBuffer in, Buffer out, Op op, int 
 namespace reduces {
 inline constexpr ReduceAlgorithm linear{linear_reduce, "ompi_basic_linear"};
 inline constexpr ReduceAlgorithm binomial{binomial_reduce, "binomial"};
-inline constexpr ReduceAlgorithm halving_gather{halving_gather_reduce, "scatter_gather"};
+inline constexpr ReduceAlgorithm halving_gather{halving_gather_reduce<Halving::simgrid>, "scatter_gather"};
 inline constexpr ReduceAlgorithm four_nomial{four_nomial_reduce, "mvapich2_knomial"};
 inline constexpr ReduceAlgorithm segmented_binomial{segmented_binomial_reduce, "ompi_binomial"};
 inline constexpr ReduceAlgorithm binary{binary_reduce, "ompi_binary"};
 inline constexpr ReduceAlgorithm pipeline{pipeline_reduce, "ompi_pipeline"};
 inline constexpr ReduceAlgorithm chains{chains_reduce, "ompi_chain"};
 inline constexpr ReduceAlgorithm in_order{in_order_reduce, "ompi_in_order_binary"};
+inline constexpr ReduceAlgorithm whole_chain{whole_chain_reduce, "openmpi_chain"};
+inline constexpr ReduceAlgorithm whole_binary{whole_binary_reduce, "openmpi_binary"};
+inline constexpr ReduceAlgorithm whole_binomial{whole_binomial_reduce, "openmpi_binomial"};
+inline constexpr ReduceAlgorithm rabenseifner{halving_gather_reduce<Halving::openmpi>, "openmpi_rabenseifner"};
 }  // namespace reduces
+
+inline tuned::reduce::Method reduce_method(const Team& team, ConstBuffer in, Op op) {
+  if (op.is_commutative()) return look_up(tuned::reduce::table, team.size(), in.bytes());
+  return look_up(tuned::reduce::non_commutative_table, team.size(), in.bytes());
+}
+
+inline Task<> openmpi_reduce(Team team, ConstBuffer in, Buffer out, Op op, int root) {
+  if (in.bytes() == 0) return nothing();
+  switch (reduce_method(team, in, op)) {
+    case tuned::reduce::chain:
+    case tuned::reduce::pipeline:
+      return reduces::whole_chain(team, in, out, op, root);
+    case tuned::reduce::binary:
+      return reduces::whole_binary(team, in, out, op, root);
+    case tuned::reduce::binomial:
+      return reduces::whole_binomial(team, in, out, op, root);
+    case tuned::reduce::in_order:
+      return reduces::in_order(team, in, out, op, root);
+    case tuned::reduce::rabenseifner:
+      return (can_be_halved(team, in) ? reduces::rabenseifner : reduces::linear)(team, in, out, op, root);
+    case tuned::reduce::linear:
+      break;
+  }
+  return reduces::linear(team, in, out, op, root);
+}
 
 inline Task<> default_reduce(Team team, ConstBuffer in, Buffer out, Op op, int root) {
   if (!op.is_commutative() || in.type().is_derived()) return reduces::linear(team, in, out, op, root);
@@ -203,11 +250,13 @@ inline Task<> default_reduce(Team team, ConstBuffer in, Buffer out, Op op, int r
 
 namespace reduces {
 inline constexpr ReduceAlgorithm standard{default_reduce, "default"};
-}
+inline constexpr ReduceAlgorithm openmpi{openmpi_reduce, "openmpi"};
+}  // namespace reduces
 
 /// The configured reduce.
 inline Task<> reduce(Team team, ConstBuffer in, Buffer out, Op op, int root) {
-  return team.algorithms().reduce.or_else(reduces::standard)(team, in, out, op, root);
+  return team.algorithms().reduce.or_else(team.follows_simgrid() ? reduces::standard : reduces::openmpi)(team, in, out,
+                                                                                                         op, root);
 }
 
 }  // namespace smpisim::coll

@@ -1,5 +1,5 @@
-// Reduce-scatter algorithms, and MPICH's choice among them, on which the default falls back. `in` holds a block for
-// each rank, of `counts` elements or, without counts, all equal.
+// Reduce-scatter algorithms, and the `openmpi` and `mpich` choices among them. SimGrid's default falls back on `mpich`.
+// `in` holds a block for each rank, of `counts` elements or, without counts, all equal.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +12,8 @@
 #include "smpisim/coll/phases.hpp"
 #include "smpisim/coll/reduce.hpp"
 #include "smpisim/coll/rules.hpp"
+#include "smpisim/coll/scatter.hpp"
+#include "smpisim/coll/tuned.hpp"
 
 namespace smpisim::coll {
 
@@ -37,6 +39,22 @@ inline Task<> reduce_then_scatter(Team team, ConstBuffer in, Buffer out, Counts 
   const Scratch total = team.scratch(in, team.rank() == 0 ? in.count() : 0);
   co_await default_reduce(team, in, total, op, 0);
   co_await complete(post_fan_out(team, ConstBlocks::equal(total.slice(0, out.count())), out, 0));
+}
+
+/// The configured reduce of everything to rank 0, and then the configured scatter or, with counts, one send after
+/// another.
+inline Task<> linear_reduce_scatter(Team team, ConstBuffer in, Buffer out, Counts counts, Op op) {
+  const Scratch total = team.scratch(in, team.rank() == 0 ? in.count() : 0);
+  co_await reduce(team, in, total, op, 0);
+  if (counts.empty()) {
+    co_await scatter(team, ConstBlocks::equal(total.slice(0, out.count())), out, 0);
+    co_return;
+  }
+  const Pieces blocks = team.rank() == 0 ? shares(team, total, counts) : Pieces{};
+  if (team.rank() != 0 && out.bytes() > 0) co_await team.recv(out, 0);
+  for (int peer = 0; team.rank() == 0 && peer < team.size(); ++peer) {
+    if (blocks[peer].bytes() > 0) co_await hand_over(team, blocks[peer], 0, out, peer);
+  }
 }
 
 /// P - 1 steps, in each of which a rank sends another its block.
@@ -169,6 +187,7 @@ inline constexpr ReduceScatterAlgorithm ordered_halving{ordered_halving_reduce_s
 inline constexpr ReduceScatterAlgorithm ring{ring_reduce_scatter, "ompi_ring"};
 inline constexpr ReduceScatterAlgorithm halving{halving_reduce_scatter, "ompi_basic_recursivehalving"};
 inline constexpr ReduceScatterAlgorithm butterfly{butterfly_reduce_scatter, "ompi_butterfly"};
+inline constexpr ReduceScatterAlgorithm linear{linear_reduce_scatter, "openmpi_linear"};
 
 /// By the total number of elements, for a commutative operation.
 inline constexpr Rule<ReduceScatterAlgorithm> mpich_rules[] = {{.use = doubling, .below_size = 512 * kib + 1},
@@ -181,13 +200,35 @@ inline Task<> mpich_reduce_scatter(Team team, ConstBuffer in, Buffer out, Counts
   return (is_power_of_two(team.size()) && are_equal(counts) ? ordered_halving : doubling)(team, in, out, counts, op);
 }
 
+inline Task<> openmpi_reduce_scatter(Team team, ConstBuffer in, Buffer out, Counts counts, Op op) {
+  using namespace reduce_scatters;
+  if (in.bytes() == 0) return nothing();
+  if (!op.is_commutative()) return linear(team, in, out, counts, op);
+  const bool is_block = counts.empty();
+  switch (is_block ? look_up(tuned::reduce_scatter::block_table, team.size(), out.bytes())
+                   : look_up(tuned::reduce_scatter::table, team.size(), in.bytes())) {
+    case tuned::reduce_scatter::ring:
+      return ring(team, in, out, counts, op);
+    case tuned::reduce_scatter::doubling:
+      return doubling(team, in, out, counts, op);
+    case tuned::reduce_scatter::halving:
+      return halving(team, in, out, counts, op);
+    case tuned::reduce_scatter::butterfly:
+      return (is_block && is_power_of_two(team.size()) ? ordered_halving : butterfly)(team, in, out, counts, op);
+    case tuned::reduce_scatter::linear:
+      break;
+  }
+  return linear(team, in, out, counts, op);
+}
+
 inline Task<> default_reduce_scatter(Team team, ConstBuffer in, Buffer out, Counts counts, Op op) {
   return (are_equal(counts) ? reduce_then_scatter : mpich_reduce_scatter)(team, in, out, counts, op);
 }
 
 namespace reduce_scatters {
 inline constexpr ReduceScatterAlgorithm standard{default_reduce_scatter, "default"};
-}
+inline constexpr ReduceScatterAlgorithm openmpi{openmpi_reduce_scatter, "openmpi"};
+}  // namespace reduce_scatters
 
 namespace detail {
 inline Task<> save_then(Team team, ConstBuffer data, Scratch saved, Task<> task) {
@@ -198,7 +239,8 @@ inline Task<> save_then(Team team, ConstBuffer data, Scratch saved, Task<> task)
 
 /// The configured reduce-scatter. `out` may be the start of `in`.
 inline Task<> reduce_scatter(Team team, ConstBuffer in, Buffer out, Counts counts, Op op) {
-  const ReduceScatterAlgorithm& algorithm = team.algorithms().reduce_scatter.or_else(reduce_scatters::standard);
+  const ReduceScatterAlgorithm& algorithm = team.algorithms().reduce_scatter.or_else(
+      team.follows_simgrid() ? reduce_scatters::standard : reduce_scatters::openmpi);
   if (in.is_phantom() || in.data() != out.data()) return algorithm(team, in, out, counts, op);
   Scratch saved = team.scratch(in);
   Task<> task = algorithm(team, saved, out, counts, op);

@@ -17,31 +17,32 @@ inline constexpr std::size_t mib = kib * kib;
 
 constexpr bool is_power_of_two(int ranks) { return std::has_single_bit(static_cast<unsigned>(ranks)); }
 
-/// For `from_ranks` ranks or more: the algorithm that applies from each message size on.
-template <class A>
+/// For `from_ranks` ranks or more: the method that applies from each message size on.
+template <class Method>
 struct SizeTable {
   struct Choice {
     constexpr Choice() = default;
-    constexpr Choice(const A& first) : algorithm{&first} {}
-    constexpr Choice(std::size_t size, const A& next) : from_size{size}, algorithm{&next} {}
-    std::size_t from_size = 0;
-    const A* algorithm = nullptr;
+    constexpr Choice(Method first) : from_size{0}, method{first} {}
+    constexpr Choice(std::size_t size, Method next) : from_size{size}, method{next} {}
+    std::size_t from_size = std::numeric_limits<std::size_t>::max();
+    Method method{};
   };
 
   int from_ranks;
   Choice choices[10];  // NOLINT(modernize-avoid-c-arrays): std::array would need a second pair of braces in every row
 };
 
-template <class A, std::size_t rows>
-const A& look_up(const SizeTable<A> (&table)[rows], int ranks, std::size_t size) {  // NOLINT(modernize-avoid-c-arrays)
-  const SizeTable<A>* row = &table[rows - 1];
+template <class Method, std::size_t rows>
+Method look_up(const SizeTable<Method> (&table)[rows], int ranks,
+               std::size_t size) {  // NOLINT(modernize-avoid-c-arrays)
+  const SizeTable<Method>* row = &table[rows - 1];
   while (row->from_ranks > ranks) --row;
-  const A* found = row->choices[0].algorithm;
+  Method found{};
   for (const auto& choice : row->choices) {
-    if (choice.algorithm == nullptr || choice.from_size > size) break;
-    found = choice.algorithm;
+    if (choice.from_size > size) break;
+    found = choice.method;
   }
-  return *found;
+  return found;
 }
 
 enum class Ranks : std::uint8_t { any, even, power_of_two };

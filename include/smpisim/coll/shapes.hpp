@@ -82,6 +82,16 @@ inline Tree interleaved_tree(const Rooted& ring) {
   return detail::tree_of(ring, parent, {ring.me + width, ring.me + 2 * width});
 }
 
+/// A binomial tree in which the parent has the highest bit cleared, so that the nearest child has the largest subtree.
+inline Tree doubling_tree(const Rooted& ring) {
+  const int top = floor_power_of_two(ring.me);
+  Tree tree = detail::tree_of(ring, ring.me - top, {});
+  for (long distance = std::max(2L * top, 1L); ring.me + distance < ring.size; distance *= 2) {
+    tree.children.push_back(ring.child(static_cast<int>(distance)));
+  }
+  return tree;
+}
+
 /// The parent has the lowest non-zero digit cleared, in base `radix`. The children are in ascending order.
 inline Tree knomial_tree(const Rooted& ring, int radix) {
   Tree tree;

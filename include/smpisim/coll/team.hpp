@@ -62,6 +62,8 @@ class Team {
   }
   [[nodiscard]] SMPISIM_INLINE const Host& host_of(int rank) const;
   [[nodiscard]] const Algorithms& algorithms() const { return *roster_->algorithms_; }
+  /// Whether SimGrid's defaults serve where no algorithm is named, and not Open MPI's.
+  [[nodiscard]] SMPISIM_INLINE bool follows_simgrid() const;
   [[nodiscard]] const Roster& roster() const { return *roster_; }
   [[nodiscard]] Endpoint& self() const { return *self_; }
   /// Tells the calls on one communicator apart.

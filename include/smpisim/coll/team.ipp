@@ -10,6 +10,8 @@ const Host& Team::host_of(int rank) const {
   return self_->message_layer().endpoint(roster_->context().group[roster_->in_communicator(rank)]).host();
 }
 
+bool Team::follows_simgrid() const { return self_->message_layer().config().simgrid_collectives; }
+
 Task<> Team::send(ConstBuffer data, int peer) const {
   return p2p::send(port(), data, roster_->in_communicator(peer), tag_, SendMode::standard);
 }

@@ -120,7 +120,8 @@ class Comparison {
 
   [[nodiscard]] bool calls(const std::string& operation) const {
     const auto& chosen = scenario_.config.algorithms;
-    const bool serves_all = chosen.contains("coll-nonblocking") && chosen.at("coll-nonblocking") == "selected";
+    const bool serves_all = chosen.contains("coll-nonblocking") ? chosen.at("coll-nonblocking") == "selected"
+                                                                : !scenario_.config.simgrid_collectives;
     return std::ranges::any_of(calls_.types, [&](const CallType* type) {
       return algorithm_key(type->kind.as<call_kinds::Collective>()) == operation &&
              (serves_all || !type->is_immediate());

@@ -158,11 +158,11 @@ class CollectiveCall {
     }
   }
 
-  /// Runs `configured(team, arguments...)`; a non-blocking call runs `flat` instead, unless it is set up not to.
+  /// Runs `configured(team, arguments...)`; a non-blocking call runs `flat` instead, if it is set up to.
   template <class Result, auto configured, auto flat, class... Arguments>
   Task<Result> run_either(Team team, const Arguments&... arguments) {
     if constexpr (!std::is_void_v<Result>) {
-      if (!team.algorithms().serve_non_blocking) return run<Result>(flat(team, arguments...));
+      if (!serves_non_blocking(team)) return run<Result>(flat(team, arguments...));
     }
     return run<Result>(configured(team, arguments...));
   }

@@ -62,7 +62,9 @@ Task<Result> gather(CollectiveCall call, ConstBuffer own, const All& all, int ro
   if (call.is_inter()) return call.run<Result>(coll::post_gather_across(call.join(own.bytes()), own, blocks, root));
   if (is_in_place(own)) own = blocks[root];
   if constexpr (has_counts<All>) {
-    return call.run<Result>(coll::post_fan_in(call.join(own.bytes(), 0), own, blocks, root));
+    const Team team = call.join(own.bytes(), 0);
+    if (others_are_flat(team)) return call.run<Result>(coll::post_fan_in(team, own, blocks, root));
+    return call.run_either<Result, coll::openmpi_gatherv, coll::post_fan_in>(team, own, blocks, root);
   } else {
     return call.run_either<Result, coll::gather, coll::post_fan_in>(call.join(own.bytes()), own, blocks, root);
   }
@@ -75,7 +77,9 @@ Task<Result> scatter(CollectiveCall call, const All& all, Buffer own, int root) 
   if (call.is_inter()) return call.run<Result>(coll::post_scatter_across(call.join(own.bytes()), blocks, own, root));
   const std::size_t bytes = call.is_root() ? blocks[root].bytes() : own.bytes();
   if constexpr (has_counts<All>) {
-    return call.run<Result>(coll::post_fan_out(call.join(bytes, 0), blocks, own, root));
+    const Team team = call.join(bytes, 0);
+    if (others_are_flat(team)) return call.run<Result>(coll::post_fan_out(team, blocks, own, root));
+    return call.run_either<Result, coll::openmpi_scatterv, coll::post_fan_out>(team, blocks, own, root);
   } else {
     return call.run_either<Result, coll::scatter, coll::post_fan_out>(call.join(bytes), blocks, own, root);
   }

@@ -86,9 +86,9 @@ struct WindowLife {
     }
     const Roster roster = setup::roster_of(place.port);
     const Team team{place.self(), roster, place.port.rank, setup::tag};
-    const bool is_large = team.size() > Window::most_ranks_for_flat_allgather;
-    const AllgatherAlgorithm fallback = is_large ? coll::bruck_allgather : coll::allgather;
-    co_await team.algorithms().allgather.or_else(fallback)(team, address, Blocks::equal(address));
+    const AllgatherAlgorithm& configured = coll::configured_allgather(team);
+    const bool is_too_flat = configured.is_named("default") && team.size() > Window::most_ranks_for_flat_allgather;
+    co_await (is_too_flat ? coll::allgathers::bruck : configured)(team, address, Blocks::equal(address));
     co_return Window{place.port, *place.window};
   }
 
