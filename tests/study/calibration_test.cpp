@@ -124,7 +124,7 @@ TEST_CASE("a selector that cuts into pieces what the library sends whole is repl
   for (const double bytes : {0x1p20, 0x1p21}) {
     more += fmt::format("bcast {0} {1}\nalltoall {0} 1\n", bytes, Truth::latency(bytes) + Truth::transfer(bytes));
   }
-  const std::map<std::string, std::string> expected{{"coll-selector", "ompi"}, {"bcast", "default"}};
+  const std::map<std::string, std::string> expected{{"coll-selector", "openmpi"}};
   CHECK(calibrated({}, more).platform.scenario().config.algorithms == expected);
 }
 

@@ -274,7 +274,7 @@ class ModelFitter {
     constexpr double clearly = 0.015;
     const auto names = [&](const char* word) { return given_.library.find(word) != std::string::npos; };
     const bool is_mpich = names("MPICH") || names("MVAPICH") || names("Intel");
-    const char* const own = names("Open MPI") ? "ompi" : is_mpich ? "mpich" : "default";
+    const char* const own = names("Open MPI") ? "openmpi" : is_mpich ? "mpich" : "default";
     set("smpi/coll-selector", own);
     const Scenario messages_only = result_.scenario();
     for (const Experiment experiment : repeated_experiments) {
@@ -282,7 +282,7 @@ class ModelFitter {
       Simulated best = simulate(messages_only, experiment, own);
       const char* chosen = own;
       // Every selector cuts a large reduce into pieces.
-      for (const char* other : {"ompi", "mpich", experiment == Experiment::reduce ? "binomial" : "default"}) {
+      for (const char* other : {"openmpi", "mpich", experiment == Experiment::reduce ? "binomial" : "default"}) {
         if (best.excess < clearly || std::string_view{other} == own) continue;
         if (Simulated found = simulate(messages_only, experiment, other); found.excess < best.excess - clearly) {
           best = std::move(found);
