@@ -124,7 +124,7 @@ class CalibrateCommand final : public Command {
     try {
       run_step("smpisim-cc", {{installed("bin/smpisim-cc"), "-O2", installed(measuring_program), "-o", program}});
       run_step("the simulation", {{own_executable(), "run", "-quiet", "-np=2", "-latency=0", "-bandwidth=1e18",
-                                   "--cfg=smpi/cpu-threshold:0", program, "simulator"},
+                                   "--cfg=smpisim/burst-overhead:0", program, "simulator"},
                                   "/dev/null",
                                   printed});
     } catch (const InputError& error) {

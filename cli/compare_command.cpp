@@ -77,7 +77,9 @@ class CompareCommand final : public Command {
     } else {
       outputs.protect_trace(trace_, load(trace_));
     }
-    for (const std::string& text : variant_texts_) variants_.push_back(make_variant(text, session_, ranks, outputs));
+    for (const std::string& text : variant_texts_) {
+      variants_.push_back(make_variant(text, session_, setup_->ranks, outputs));
+    }
     remove_earlier(session_.json);
 
     const ScratchFolder folder{std::filesystem::temp_directory_path()};

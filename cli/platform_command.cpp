@@ -167,18 +167,18 @@ std::string loopback_note(const Platform& platform) {
   return {};
 }
 
-std::string summary(const Setup& setup) {
+std::string summary(const Setup& setup, const std::string& hostfile) {
   const Platform& platform = setup.platform;
   const RouteSurvey survey{platform};
   std::string text =
       fmt::format("{}: {}\n{}{}", setup.platform_name, platform.description(), inventory(platform), survey.text());
   if (!platform.settings().empty()) text += "Options\n";
   for (const Setting& setting : platform.settings()) text += fmt::format("  {}:{}\n", setting.key, setting.value);
-  if (!setup.placement.empty()) {
+  if (!hostfile.empty()) {
     std::vector<HostId> hosts = setup.placement;
     std::ranges::sort(hosts);
     const auto distinct = static_cast<std::size_t>(std::unique(hosts.begin(), hosts.end()) - hosts.begin());
-    text += fmt::format("{}: {} on {}\n", setup.placement_name, count_text(setup.placement.size(), "slot"),
+    text += fmt::format("{}: {} on {}\n", hostfile, count_text(setup.placement.size(), "slot"),
                         count_text(distinct, "host"));
   }
   for (const std::string& note : setup.notes) text += fmt::format("note: {}\n", note);
@@ -214,7 +214,7 @@ class PlatformCommand final : public Command {
     if (session_.platform.empty()) throw InputError{"the platform's file name is empty"};
     if (from_.empty() != to_.empty()) throw InputError{"a route needs both --from and --to"};
     const Setup setup = make_setup(session_, {}, 1);
-    print_output(from_.empty() ? summary(setup) : route_text(setup.platform, from_, to_));
+    print_output(from_.empty() ? summary(setup, session_.hostfile) : route_text(setup.platform, from_, to_));
     return status_done;
   }
 

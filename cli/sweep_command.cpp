@@ -13,6 +13,7 @@
 #include "smpisim/config/options.hpp"
 #include "smpisim/study/parallel.hpp"
 #include "smpisim/study/sweep_report.hpp"
+#include "smpisim/xml/load_platform.hpp"
 
 namespace smpisim::cli {
 namespace {
@@ -64,6 +65,27 @@ std::string with_rank_count(std::string word, int ranks) {
     word.replace(at, mark.size(), std::to_string(ranks));
   }
   return word;
+}
+
+/// The first platform's smpi/host-speed, for each platform that would have another. Left alone, each would take its
+/// hosts to be as fast as this machine, and so all would compute alike.
+std::map<std::string, double> corrected_host_speeds(const Words& platforms) {
+  std::map<std::string, double> corrected;
+  if (platforms.size() < 2) return corrected;
+  std::optional<double> first;
+  for (const std::string& path : platforms) {
+    try {
+      const Platform platform = load_platform(path);
+      Config config;
+      platform.configure(config);
+      const double own = config.compute.host_speed.value_or(platform.host(0).speed());
+      if (!first) first = own;
+      if (own != *first) corrected[path] = *first;
+    } catch (const InputError&) {
+      continue;  // its points will say what is wrong with it
+    }
+  }
+  return corrected;
 }
 
 class SweepCommand final : public Command {
@@ -158,6 +180,7 @@ class SweepCommand final : public Command {
     inputs_.insert(inputs_.end(), {program_.front(), session_.hostfile});
     std::map<std::string, Words> platform_files;
     for (const std::string& platform : grid_.platforms) platform_files[platform] = files_of_platform(platform);
+    const std::map<std::string, double> host_speeds = corrected_host_speeds(grid_.platforms);
     std::vector<SweepJob> jobs;
     for (const SweepPoint& point : grid_.points()) {
       SweepJob job{point, run_flags_, program_, platform_files[point.platform]};
@@ -168,6 +191,9 @@ class SweepCommand final : public Command {
       for (const auto& [key, value] : point.options) {
         set_option(config, key, value);
         job.flags.push_back(concat("--cfg=", key, ':', value));
+      }
+      if (!config.compute.host_speed && host_speeds.contains(point.platform)) {
+        job.flags.push_back(fmt::format("--cfg=smpi/host-speed:{}f", host_speeds.at(point.platform)));
       }
       for (const std::string& word : split_words(point.arguments)) job.program.push_back(word);
       for (std::string& word : job.program) word = with_rank_count(word, point.ranks);

@@ -32,6 +32,12 @@ cc_library(
     ],
 )
 
+# When to warm the caches, which is tested on its own.
+cc_library(
+    name = "working_set",
+    hdrs = ["process/working_set.hpp"],
+)
+
 PROCESS_FOLDERS = [
     "libc",
     "loader",

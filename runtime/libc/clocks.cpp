@@ -1,5 +1,5 @@
-// Every clock shows simulated time, counted from the start of 1970, and every sleep takes simulated time. std::chrono,
-// std::this_thread and omp_get_wtime come here through libc.
+// Every clock shows simulated time, the calendar's from smpisim/calendar-start and the others from 0, and every sleep
+// takes simulated time. std::chrono, std::this_thread and omp_get_wtime come here through libc.
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/select.h>
@@ -15,6 +15,7 @@
 
 #include "runtime/process/interpose.hpp"
 #include "runtime/process/kernel_calls.hpp"
+#include "smpisim/mpi/rank.hpp"
 
 namespace smpisim::runtime {
 namespace {
@@ -27,14 +28,35 @@ timespec as_timespec(double seconds) {
   return {nanoseconds / nanoseconds_per_second, nanoseconds % nanoseconds_per_second};
 }
 
-timeval as_timeval(double seconds) {
-  const timespec exact = as_timespec(seconds);
-  return {exact.tv_sec, exact.tv_nsec / nanoseconds_per_microsecond};
-}
+timeval as_timeval(timespec exact) { return {exact.tv_sec, exact.tv_nsec / nanoseconds_per_microsecond}; }
 
 double as_seconds(timespec time) { return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9; }
 
 bool is_valid(timespec time) { return time.tv_sec >= 0 && time.tv_nsec >= 0 && time.tv_nsec < nanoseconds_per_second; }
+
+timespec calendar_start(const Config& config) {
+  if (config.process.calendar_start) return as_timespec(*config.process.calendar_start);
+  const bool is_timed = config.compute.charge == ComputeConfig::Charge::timed;
+  return {is_timed ? SMPISIM_REAL(time)(nullptr) : 0, 0};
+}
+
+/// What `clock` shows when the run starts. Dates stay in integers: a double holds today's only to a quarter
+/// microsecond.
+timespec origin_of(clockid_t clock, const Process& process) {
+  if (clock != CLOCK_REALTIME && clock != CLOCK_REALTIME_COARSE && clock != CLOCK_REALTIME_ALARM &&
+      clock != CLOCK_TAI) {
+    return {};
+  }
+  static const timespec start = calendar_start(process.rank().simulation().config());
+  return start;
+}
+
+timespec reading_of(clockid_t clock, Process& process, const void* caller) {
+  const timespec origin = origin_of(clock, process);
+  const timespec elapsed = as_timespec(read_clock(process, caller));
+  const long nanoseconds = origin.tv_nsec + elapsed.tv_nsec;
+  return {origin.tv_sec + elapsed.tv_sec + nanoseconds / nanoseconds_per_second, nanoseconds % nanoseconds_per_second};
+}
 
 }  // namespace
 
@@ -47,14 +69,14 @@ extern "C" {
 int clock_gettime(clockid_t clock, timespec* result) noexcept {
   Process* process = running_process();
   if (process == nullptr) return SMPISIM_REAL(clock_gettime)(clock, result);
-  *result = as_timespec(read_clock(*process, SMPISIM_CALLER));
+  *result = reading_of(clock, *process, SMPISIM_CALLER);
   return 0;
 }
 
 int timespec_get(timespec* result, int base) noexcept {
   Process* process = running_process();
   if (process == nullptr || base != TIME_UTC) return SMPISIM_REAL(timespec_get)(result, base);
-  *result = as_timespec(read_clock(*process, SMPISIM_CALLER));
+  *result = reading_of(CLOCK_REALTIME, *process, SMPISIM_CALLER);
   return base;
 }
 
@@ -62,14 +84,14 @@ int gettimeofday(timeval* result, void* zone) noexcept {
   Process* process = running_process();
   if (process == nullptr) return SMPISIM_REAL(gettimeofday)(result, zone);
   if (zone != nullptr) *static_cast<struct timezone*>(zone) = {};
-  *result = as_timeval(read_clock(*process, SMPISIM_CALLER));
+  *result = as_timeval(reading_of(CLOCK_REALTIME, *process, SMPISIM_CALLER));
   return 0;
 }
 
 std::time_t time(std::time_t* result) noexcept {
   Process* process = running_process();
   if (process == nullptr) return SMPISIM_REAL(time)(result);
-  const std::time_t seconds = as_timespec(read_clock(*process, SMPISIM_CALLER)).tv_sec;
+  const std::time_t seconds = reading_of(CLOCK_REALTIME, *process, SMPISIM_CALLER).tv_sec;
   if (result != nullptr) *result = seconds;
   return seconds;
 }
@@ -100,7 +122,7 @@ int getrusage(int who, rusage* result) noexcept {
   const int status = SMPISIM_REAL(getrusage)(who, result);
   Process* process = running_process();
   if (process == nullptr || status != 0 || who == RUSAGE_CHILDREN) return status;
-  result->ru_utime = as_timeval(read_clock(*process, SMPISIM_CALLER));
+  result->ru_utime = as_timeval(as_timespec(read_clock(*process, SMPISIM_CALLER)));
   result->ru_stime = {};
   return 0;
 }
@@ -109,8 +131,8 @@ int clock_nanosleep(clockid_t clock, int flags, const timespec* length, timespec
   Process* process = running_process();
   if (process == nullptr) return SMPISIM_REAL(clock_nanosleep)(clock, flags, length, remaining);
   if (!is_valid(*length)) return EINVAL;
-  const double start = (flags & TIMER_ABSTIME) != 0 ? read_clock(*process, SMPISIM_CALLER) : 0;
-  sleep_for(*process, as_seconds(*length) - start, SMPISIM_CALLER);
+  const timespec start = (flags & TIMER_ABSTIME) != 0 ? reading_of(clock, *process, SMPISIM_CALLER) : timespec{};
+  sleep_for(*process, as_seconds({length->tv_sec - start.tv_sec, length->tv_nsec - start.tv_nsec}), SMPISIM_CALLER);
   return 0;
 }
 

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "runtime/process/cache_warming.hpp"
 #include "runtime/process/environment.hpp"
 #include "runtime/process/exit.hpp"
 #include "runtime/process/kernel_calls.hpp"
@@ -174,6 +175,7 @@ void Job::check_for_stop() {
 void Job::start_program(void* arguments) noexcept {
   Job& job = *instance_;
   Process& process = *job.on_stack_;
+  if (CacheWarmer* warmer = CacheWarmer::instance()) warmer->add_rank(process);
   detail::running = &process;
   const auto index = static_cast<std::size_t>(process.index());
   const auto count = static_cast<int>(job.entry_.arguments.size());

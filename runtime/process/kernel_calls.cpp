@@ -19,7 +19,6 @@ bool is_watching_the_clock(const Process& process) {
 }  // namespace
 
 void Process::set_phase(Phase phase) {
-  const OutsideRank with_real_clocks;
   phase_ = phase;
   set_measured(*rank_, phase == Phase::initialised);
 }
@@ -27,18 +26,27 @@ void Process::set_phase(Phase phase) {
 double read_clock(Process& process, const void* caller) {
   constexpr double watching_seconds = 1e-4;
   if (!process.may_block()) return process.rank().now();
+  const OffTheMeter off;
   if (process.phase() == Phase::initialised) return block_on(process.rank().wtime(call_site(caller)));
   if (is_watching_the_clock(process)) sleep_for(process, watching_seconds, caller);
   return process.rank().now();
 }
 
 void sleep_for(Process& process, double seconds, const void* caller) {
-  if (seconds > 0 && process.may_block()) block_on(process.rank().sleep(seconds, call_site(caller)));
+  if (!(seconds > 0) || !process.may_block()) return;
+  const OffTheMeter off;
+  block_on(process.rank().sleep(seconds, call_site(caller)));
 }
 
 std::string host_name(const Process& process) { return std::string{process.rank().host().name()}; }
 
-void set_measured(Rank& rank, bool measured) { smpisim::detail::endpoint_of(rank).boundary().set_measured(measured); }
+void set_measured(Rank& rank, bool measured) {
+  const OutsideRank with_real_clocks;
+  smpisim::detail::CallBoundary& boundary = smpisim::detail::endpoint_of(rank).boundary();
+  use_meter(boundary.environment().meter);
+  const OffTheMeter off;
+  boundary.set_measured(measured);
+}
 
 bool is_measured(Rank& rank) { return smpisim::detail::endpoint_of(rank).boundary().is_measured(); }
 

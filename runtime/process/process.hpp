@@ -10,6 +10,7 @@
 #include <string_view>
 #include <utility>
 
+#include "runtime/process/metering.hpp"
 #include "runtime/session/exit_status.hpp"
 #include "smpisim/base/location.hpp"
 #include "smpisim/fiber/blocking.hpp"
@@ -164,9 +165,13 @@ template <class T>
   if (!process->may_block_) [[unlikely]] {
     detail::refuse_blocking_in_callback();
   }
+  // The rank that runs next may be inside an OffTheMeter or not, so each way back to a program must release the meter.
+  const bool holds_meter = detail::meter == nullptr || !detail::meter->is_held();
+  if (holds_meter && detail::meter != nullptr) detail::hold_meter();
   detail::running = nullptr;
   process->fiber_->finish_task(task);
   detail::running = process;
+  if (holds_meter && detail::meter != nullptr) detail::release_meter();
   return task.result();
 }
 

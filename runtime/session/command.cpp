@@ -20,6 +20,8 @@ int fail(const char* message, int status) {
   return status;
 }
 
+}  // namespace
+
 int parse_positive(const std::string& text) {
   const double value = parse_number(text);
   if (value < 1 || value > INT_MAX || value != static_cast<int>(value)) {
@@ -27,8 +29,6 @@ int parse_positive(const std::string& text) {
   }
   return static_cast<int>(value);
 }
-
-}  // namespace
 
 Flag& Flags::add(std::string names, std::string placeholder, std::string help,
                  std::function<void(const std::string&)> take) {

@@ -75,6 +75,9 @@ struct CommandEntry {
   std::unique_ptr<Command> (*make)();
 };
 
+/// Throws InputError unless `text` is a whole number above 0.
+int parse_positive(const std::string& text);
+
 /// Throws OutputError if standard output cannot take it.
 void print_output(std::string_view text);
 

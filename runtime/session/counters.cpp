@@ -16,6 +16,7 @@ namespace smpisim::cli {
 namespace {
 
 std::atomic<void*> papi_handle = nullptr;
+thread_local PapiCounters* running_counters = nullptr;
 
 PapiLibrary load_papi() {
   const auto file = fmt::format("libpapi.so.{}.{}", PAPI_VERSION_MAJOR(PAPI_VERSION), PAPI_VERSION_MINOR(PAPI_VERSION));
@@ -71,7 +72,8 @@ PapiCounters make_counters(const Config& config) {
   return counters;
 }
 
-void prepare_measurement(SimulationBase& simulation) {
+void prepare_measurement(SimulationBase& simulation, PapiCounters& counters) {
+  running_counters = &counters;
   World& world = simulation.world();
   for (const std::string& event : parse_event_list(world.config().papi_events)) count_event(world, event);
   apply_adjustment_file(world);
@@ -85,7 +87,16 @@ void report_measurement(SimulationBase& simulation, Results& results) {
   }
 }
 
-void require_countable(const std::string& event) { PapiCounters::require_countable(event, &papi_on_demand); }
+void require_countable(const std::string& event) try {
+  PapiCounters::require_countable(event, &papi_on_demand);
+} catch (const CounterError& error) {
+  if (!PapiCounters::is_conflict(error.code)) throw;
+  running_counters->require_countable_alone(event);
+}
+
+bool is_counting(const std::string& event) { return running_counters->is_counting(event); }
+void remove_event(const std::string& event) { running_counters->remove_event(event); }
+void restore_event(const std::string& event) { running_counters->restore_event(event); }
 
 void* loaded_papi_function(const char* name) { return papi_handle != nullptr ? dlsym(papi_handle, name) : nullptr; }
 

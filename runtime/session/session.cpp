@@ -81,7 +81,7 @@ class JsonOutput final : public SessionPart {
 Results simulate(const Setup& setup, Workload& workload, const std::vector<std::unique_ptr<SessionPart>>& observers) {
   auto simulation =
       std::make_unique<Simulation<PapiCounters>>(setup.platform, setup.config, make_counters(setup.config));
-  prepare_measurement(*simulation);
+  prepare_measurement(*simulation, simulation->counters());
   select_algorithms(simulation->algorithms(), simulation->config().algorithms);
   Results results;
   results.notes = setup.notes;

@@ -22,6 +22,23 @@ std::size_t end_of_setting(std::string_view text) {
   return text.size();
 }
 
+void read_mapping(SessionFlags& session, std::string_view text) {
+  std::string_view rest = text;
+  const std::string_view kind = take_field(rest, ':');
+  const bool is_node = equal_ignoring_case(text, "node");
+  if (is_node || equal_ignoring_case(text, "core") || equal_ignoring_case(text, "slot")) {
+    session.is_by_node = is_node;
+    return;
+  }
+  const std::string count{take_field(rest, ':')};
+  if (!equal_ignoring_case(kind, "ppr") || !equal_ignoring_case(rest, "node")) {
+    throw_input_error("'", text, "' is not core, slot, node or ppr:N:node");
+  }
+  session.ranks_per_host = parse_positive(count);
+  session.limits_ranks = true;
+  session.is_by_node = false;
+}
+
 }  // namespace
 
 void add_settings(std::vector<std::pair<std::string, std::string>>& settings, std::string_view text) {
@@ -38,7 +55,18 @@ void SessionFlags::declare_model(Flags& flags) {
   flags.group("The machine");
   flags.add("-np,-n", "N", ranks, "The number of ranks");
   flags.add("-platform", "FILE", platform, "A SimGrid platform; by default, a built-in cluster with a host a rank");
-  flags.add("-hostfile,-machinefile", "FILE", hostfile, "The host of each rank; by default, the hosts in turn");
+  flags.add("-hostfile,-machinefile", "FILE", hostfile,
+            "The host of each rank; by default, ranks fill each host's cores");
+  const auto per_host = [&](const char* name, bool is_limit, const char* help) {
+    flags.add(name, "N", help, [this, is_limit](const std::string& text) {
+      ranks_per_host = parse_positive(text);
+      limits_ranks = is_limit;
+    });
+  };
+  per_host("-ppn", false, "Ranks on a host before the next; after the last host comes the first");
+  per_host("--ntasks-per-node", true, "The same, but more ranks than that allows are an error");
+  flags.add("--map-by", "RULE", "core or slot: fill each host; node: the hosts in turn; or ppr:N:node",
+            [this](const std::string& text) { read_mapping(*this, text); });
   flags.add("-bandwidth", "RATE", "Of a host of the built-in cluster, such as 100Gbps",
             [this](const std::string& text) { bandwidth = parse_bandwidth(text); });
   flags.add("-latency", "TIME", "Between two hosts of the built-in cluster, such as 2us",

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "smpisim/config/option_lookup.hpp"
+#include "smpisim/data/group.hpp"
+#include "smpisim/mpi/placement.hpp"
 #include "smpisim/platform/crossbar.hpp"
 #include "smpisim/xml/hostfile.hpp"
 #include "smpisim/xml/load_platform.hpp"
@@ -16,8 +18,12 @@ namespace {
 Platform built_in_platform(const SessionFlags& flags, int ranks) {
   if (ranks == 0) throw InputError{"give the number of ranks with -np, or a platform with -platform"};
   Platform standard = default_platform(ranks);
-  if (!flags.bandwidth && !flags.latency) return standard;
+  if (!flags.bandwidth && !flags.latency && flags.ranks_per_host == 0) return standard;
   Crossbar crossbar{.hosts = ranks};
+  if (flags.ranks_per_host != 0) {
+    crossbar.cores = flags.ranks_per_host;
+    if (flags.hostfile.empty()) crossbar.hosts = (ranks - 1) / flags.ranks_per_host + 1;
+  }
   crossbar.bandwidth = flags.bandwidth.value_or(crossbar.bandwidth);
   crossbar.latency = flags.latency.value_or(crossbar.latency);
   Platform platform = make_platform(crossbar);
@@ -37,11 +43,43 @@ void apply_platform(Setup& setup, std::vector<std::string>& needless) {
   setup.notes.assign(setup.platform.notes().begin(), setup.platform.notes().end());
 }
 
+std::string placement_rule(const SessionFlags& flags) {
+  std::vector<std::string> parts{flags.hostfile.empty() ? "in the platform's order" : "by " + flags.hostfile};
+  if (flags.ranks_per_host != 0) parts.push_back(fmt::format("{} a host", flags.ranks_per_host));
+  if (flags.is_by_node.value_or(false)) parts.emplace_back("the hosts in turn");
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+/// Also counts the ranks, if nothing has.
+void place_ranks(Setup& setup, const SessionFlags& flags) {
+  setup.placement_name = placement_rule(flags);
+  const bool is_by_node = flags.is_by_node.value_or(false);
+  if (!flags.hostfile.empty()) setup.placement = load_hostfile(flags.hostfile, setup.platform);
+  if (!flags.hostfile.empty() && !flags.is_by_node && flags.ranks_per_host == 0) {
+    if (setup.ranks == 0) setup.ranks = static_cast<int>(setup.placement.size());
+    return;
+  }
+  // A rule that is given means the same under any defaults.
+  Slots slots = flags.hostfile.empty() ? Slots{setup.platform, flags.is_by_node ? Config{} : setup.config}
+                                       : Slots{setup.platform, setup.placement};
+  const auto per_host = static_cast<std::size_t>(flags.ranks_per_host);
+  if (per_host != 0) slots.set_per_host(per_host);
+  const std::size_t ranks = setup.ranks != 0 ? static_cast<std::size_t>(setup.ranks) : slots.count();
+  if (ranks > static_cast<std::size_t>(max_ranks)) {
+    throw_input_error("a simulation has from 1 to ", max_ranks, " ranks; cannot launch ", ranks);
+  }
+  if (flags.limits_ranks && ranks > per_host * slots.host_count()) {
+    throw_input_error(ranks, " ranks do not fit on ", count_text(slots.host_count(), "host"), " with ", per_host,
+                      " on each; -ppn would start again from the first host");
+  }
+  setup.ranks = static_cast<int>(ranks);
+  setup.placement = is_by_node ? slots.by_node(ranks) : slots.by_slot(ranks);
+}
+
 /// A message between two ranks of one host is slower than a remote one if the host has no loopback.
 void warn_of_missing_loopback(Setup& setup) {
   if (setup.config.network.model == NetworkModel::constant) return;
   std::vector<HostId> hosts(static_cast<std::size_t>(setup.ranks));
-  if (setup.placement.empty() && hosts.size() <= setup.platform.host_count()) return;
   for (int rank = 0; rank < setup.ranks; ++rank) hosts[static_cast<std::size_t>(rank)] = setup.host_of(rank);
   std::ranges::sort(hosts);
   for (auto shared = std::adjacent_find(hosts.begin(), hosts.end()); shared != hosts.end();
@@ -83,12 +121,8 @@ Setup make_setup(const SessionFlags& flags, Config base, int default_ranks) {
   const int ranks = flags.ranks > 0 ? flags.ranks : default_ranks;
   Setup setup{{built_in ? built_in_platform(flags, ranks) : load_platform(flags.platform), std::move(base)}, ranks};
   setup.platform_name = built_in ? "built-in" : flags.platform;
-  setup.placement_name = flags.hostfile;
   apply_platform(setup, needless);
-  if (!flags.hostfile.empty()) setup.placement = load_hostfile(flags.hostfile, setup.platform);
-  if (ranks == 0) {
-    setup.ranks = static_cast<int>(setup.placement.empty() ? setup.platform.host_count() : setup.placement.size());
-  }
+  place_ranks(setup, flags);
   if (!needless.empty()) setup.notes.push_back(fmt::format("not needed, so ignored: {}", fmt::join(needless, ", ")));
   warn_of_missing_loopback(setup);
   warn_of_idle_options(setup);

@@ -12,7 +12,7 @@
 namespace smpisim::cli {
 
 struct SessionFlags {
-  /// -np, -platform, -hostfile, --cfg and the flags of smpirun that are not needed.
+  /// -np, -platform, -hostfile, -ppn, --map-by, --cfg and the flags of smpirun that are not needed.
   void declare_model(Flags& flags);
   /// --json, -map and -quiet.
   void declare_results(Flags& flags);
@@ -26,8 +26,11 @@ struct SessionFlags {
   int ranks = 0;  ///< 0 if not given
   std::string platform;
   std::string hostfile;
-  std::optional<double> bandwidth;                            ///< of the built-in platform
-  std::optional<double> latency;                              ///< likewise
+  int ranks_per_host = 0;           ///< 0 if not given
+  bool limits_ranks = false;        ///< whether that is a limit, so that ranks cannot wrap round
+  std::optional<bool> is_by_node;   ///< as --map-by says
+  std::optional<double> bandwidth;  ///< of the built-in platform
+  std::optional<double> latency;    ///< likewise
   std::vector<std::pair<std::string, std::string>> settings;  ///< options, in the order given
   std::vector<std::string> needless;                          ///< flags that were given and do nothing here
   std::string json;
@@ -45,19 +48,16 @@ struct Setup : Scenario {
   int ranks = 0;
   std::string title{};  ///< the name of the program or the trace
   std::string platform_name{};
-  std::string placement_name{};
-  std::string model_origin{};  ///< where the platform chose the network model, if it did
+  std::string placement_name{};  ///< the rule, as the summary gives it
+  std::string model_origin{};    ///< where the platform chose the network model, if it did
   std::vector<std::string> notes{};
   std::vector<std::string> warnings{};
 
-  [[nodiscard]] HostId host_of(int rank) const {
-    const auto index = static_cast<HostId>(rank);
-    return placement.empty() ? index % platform.host_count() : placement[index % placement.size()];
-  }
+  [[nodiscard]] HostId host_of(int rank) const { return placement[static_cast<std::size_t>(rank) % placement.size()]; }
 };
 
 /// `base` holds the command's own defaults. Without -np there are `default_ranks` ranks, or, if that is 0, one for each
-/// entry of the hostfile or else each host. Throws InputError.
+/// slot. Throws InputError.
 Setup make_setup(const SessionFlags& flags, Config base = {}, int default_ranks = 0);
 
 }  // namespace smpisim::cli

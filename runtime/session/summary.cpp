@@ -14,14 +14,12 @@ namespace smpisim::cli {
 namespace {
 
 std::string placement_text(const Setup& setup) {
-  std::vector<int> ranks_on(setup.placement.empty() ? std::min<std::size_t>(setup.ranks, setup.platform.host_count())
-                                                    : std::ranges::max(setup.placement) + std::size_t{1});
+  std::vector<int> ranks_on(std::ranges::max(setup.placement) + std::size_t{1});
   for (int rank = 0; rank < setup.ranks; ++rank) ++ranks_on[setup.host_of(rank)];
   const auto hosts = static_cast<std::uint64_t>(std::ranges::count_if(ranks_on, [](int ranks) { return ranks > 0; }));
   const auto fullest = std::ranges::max_element(ranks_on);
   std::string text = fmt::format("{} on {}, {}", count_text(static_cast<std::uint64_t>(setup.ranks), "rank"),
-                                 count_text(hosts, "host"),
-                                 setup.placement.empty() ? "in the platform's order" : "by " + setup.placement_name);
+                                 count_text(hosts, "host"), setup.placement_name);
   if (*fullest > 1) {
     const int cores = setup.platform.host(static_cast<HostId>(fullest - ranks_on.begin())).cores();
     text += fmt::format("; up to {} on a host of {}", *fullest, count_text(static_cast<std::uint64_t>(cores), "core"));

@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "runtime/loader/launch.hpp"
+#include "runtime/process/cache_warming.hpp"
 #include "runtime/process/debug_info.hpp"
 #include "runtime/process/environment.hpp"
 #include "runtime/process/exit.hpp"
@@ -109,6 +110,10 @@ class ProgramWorkload final : public cli::Workload {
 
   void join(SimulationBase& simulation, const cli::Setup& setup) override {
     simulation.launch(setup.ranks, [](Rank& rank) { return Job::instance()->run(rank, rank.id()); }, setup.placement);
+    const std::size_t cache_share = setup.config.process.cache_share;
+    if (setup.config.compute.charge == ComputeConfig::Charge::timed && setup.ranks > 1 && cache_share != 0) {
+      CacheWarmer::start(program_, static_cast<std::size_t>(setup.ranks), cache_share);
+    }
     new Job{program_, entry_, static_cast<std::size_t>(setup.ranks), stack_bytes(setup.config)};
     simulation.set_resolver(make_resolver(setup.config));
     allow_many_open_files();

@@ -19,6 +19,7 @@ folder_test(
         ":software_pmu",
         "//:papi",
         "//:precompiled",
+        "//runtime:working_set",
     ],
 )
 

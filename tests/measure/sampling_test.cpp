@@ -6,8 +6,35 @@
 
 namespace measure_test {
 
+inline Config first_iterations_only() {
+  Config config = ideal(counted("work"));
+  config.spread_samples = false;
+  return config;
+}
+
+TEST_CASE("a loop whose iterations grow is charged in full, even if its first ones agree") {
+  for (const SampleRule& rule : {SampleRule{.limit = 20},
+                                 {.limit = 20, .threshold = 0.01},
+                                 {.limit = 1},
+                                 {.limit = 1'000'000, .threshold = 0.2}}) {
+    for (const std::int64_t base : {1, 5000}) {
+      Counted sim{1};
+      std::int64_t ran = 0;
+      sim.launch(1, [&](Rank& self) -> Task<> {
+        for (const std::size_t i : sampled(self, 2001, rule)) {
+          sim.work(base + static_cast<std::int64_t>(i));
+          ++ran;
+        }
+        co_return;
+      });
+      CHECK(sim.run().makespan == doctest::Approx(2001.0 * static_cast<double>(base + 1000)).epsilon(0.001));
+      CHECK(ran <= std::min<std::int64_t>(rule.limit, 100));
+    }
+  }
+}
+
 TEST_CASE("a sampled loop runs up to its limit, and is charged its mean for every iteration") {
-  Counted sim{2};
+  Counted sim{2, first_iterations_only()};
   sim.launch(2, [&](Rank& self) -> Task<> {
     for (int visit = 1; visit <= 2; ++visit) {
       std::size_t ran = 0;
@@ -29,7 +56,7 @@ TEST_CASE("sampling stops once the relative error is below the threshold") {
   // The errors after 2, 3 and 4 of these are 0.354, 0.236 and 0.177.
   constexpr std::array work{10, 30, 20, 20, 20, 20};
   for (const auto& [threshold, expected] : {std::pair{0.4, 2}, {0.3, 3}, {0.2, 4}, {0.0, 6}}) {
-    Counted sim{1};
+    Counted sim{1, first_iterations_only()};
     int ran = 0;
     const SampleRule rule{.limit = 6, .threshold = threshold};
     sim.launch(1, [&](Rank& self) -> Task<> {

@@ -66,6 +66,20 @@ class Sweep(StudyTest):
         rows = list(csv.DictReader(self.read("out/sweep.csv").splitlines()))
         self.assertEqual([float(row["makespan"]) for row in rows], [point["makespan"] for point in points])
 
+    def test_a_measured_second_is_the_same_flops_on_every_platform(self):
+        self.write("second.c", "#include <mpi.h>\nint main(void) { MPI_Init(0, 0); smpi_execute(1); MPI_Finalize(); }")
+        self.command("smpisim-cc", "second.c", "-o", "second")
+        self.write("fast.xml", PLATFORM.format(speed="4Gf"))
+
+        def times(*flags):
+            return [point["makespan"] for point in self.sweep("-np", "1", *flags, "./second")]
+
+        self.assertEqual(times(), [1])
+        self.assertEqual(times("-platform", "fast.xml"), [1, 0.25])
+        self.assertEqual(len(list(self.folder.glob("out/points/*.out"))), 2)  # the first point was kept
+        self.assertEqual(times("-platform", "fast.xml", "--cfg=smpi/host-speed:2Gf"), [2, 0.5])
+        self.assertEqual(times("-platform", "fast.xml", "--vary", "smpi/host-speed:2Gf,8Gf"), [2, 8, 0.5, 2])
+
     def test_no_point_is_served_once_a_file_that_it_depends_on_has_changed(self):
         shutil.copy(self.steps, self.folder / "app")
         self.write("factor", "1")

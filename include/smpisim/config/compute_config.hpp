@@ -21,8 +21,9 @@ struct ComputeConfig {
   Charge charge = Charge::declared;
   /// smpi/host-speed: the flops that one real second is worth. Empty means the speed of the platform's first host.
   std::optional<double> host_speed;
-  double cpu_threshold = 1e-6;         ///< smpi/cpu-threshold: shorter timed bursts are dropped; all, if negative
-  double burst_overhead = 0;           ///< smpisim/burst-overhead: what timing adds to a burst, and is taken off it
+  double cpu_threshold = 0;  ///< smpi/cpu-threshold: shorter timed bursts are dropped; all, if negative
+  /// smpisim/burst-overhead: the seconds that timing adds to a burst, and that are taken off it. Empty means measured.
+  std::optional<double> burst_overhead;
   std::vector<WeightedEvent> weights;  ///< what `counted` adds up
   std::string adjustment_file;         ///< smpi/comp-adjustment-file
 };

@@ -60,6 +60,9 @@ struct TracingConfig {
 struct ProcessConfig {
   std::size_t stack_kib = 8192;  ///< contexts/stack-size
   bool errors_are_fatal = true;  ///< smpi/errors-are-fatal: the first error handler of the world
+  /// smpisim/calendar-start, in seconds since 1970. Empty means the present in a timed run, and else 0.
+  std::optional<double> calendar_start{};
+  std::size_t cache_share = std::size_t{4} << 20;  ///< smpisim/cache-share: the largest working set to keep warm
 };
 
 enum class Defaults { smpisim, simgrid };
@@ -76,6 +79,12 @@ struct Config {
     config.poll_limit = 10'000'000;
     config.shared_memory = false;
     config.simgrid_collectives = true;
+    config.fill_hosts = false;
+    config.spread_samples = false;
+    config.compute.cpu_threshold = 1e-6;
+    config.compute.burst_overhead = 0;
+    config.process.calendar_start = 0;
+    config.process.cache_share = 0;
     return config;
   }
 
@@ -112,6 +121,8 @@ struct Config {
   std::size_t poll_limit = std::size_t{1} << 33U;
   std::size_t packet_bytes = 1500;  ///< network/packet-bytes: for the network counters alone
   ProcessConfig process{};
+  bool fill_hosts = true;      ///< smpisim/fill-hosts: ranks fill a host's cores before the next host
+  bool spread_samples = true;  ///< smpisim/spread-samples: a sampled loop runs iterations from all of its range
   TracingConfig tracing{};
   /// The values that `set_option` was given, by key. A platform's own settings never replace these.
   std::map<std::string, std::string> given_options{};

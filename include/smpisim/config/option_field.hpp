@@ -38,6 +38,7 @@ inline constexpr Quantity flop_rate{parse_speed, tiny, 1e30, "above 0"};
 inline constexpr Quantity fraction{parse_number, tiny, 1, "above 0 and at most 1"};
 inline constexpr Quantity positive{parse_number, tiny, 1e30, "above 0"};
 inline constexpr Quantity non_negative{parse_number, 0, 1e30, "0 or more"};
+inline constexpr Quantity calendar_date{parse_number, 0, 8e9, "from 0 to 8e9 (seconds since 1970)"};
 inline constexpr Quantity decimals{parse_number, 0, 18, "from 0 to 18"};
 inline constexpr Quantity stack_size{parse_number, 16, 0x1p26, "from 16 to 67108864 (KiB)"};
 

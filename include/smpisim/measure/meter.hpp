@@ -23,8 +23,21 @@ class Meter {
   virtual double take_work() = 0;
   virtual void set_work(double work) = 0;
 
+  // A caller that knows where the rank's own code really ends and begins says so with these two. Nothing between them
+  // is measured, whichever bursts stop and start meanwhile.
+
+  /// Returns the seconds that were timed since the meter last began to run.
+  virtual double hold() = 0;
+  virtual void release() = 0;
+  [[nodiscard]] bool is_held() const { return is_held_; }
+
+  /// `call` only holds and releases, as that caller does. What a loop of it measures is taken off every burst.
+  virtual void set_empty_call(void (*call)()) = 0;
+
  protected:
   ~Meter() = default;
+
+  bool is_held_ = false;
 };
 
 }  // namespace smpisim

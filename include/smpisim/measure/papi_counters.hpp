@@ -92,14 +92,39 @@ class PapiCounters {
       throw CounterError{"the event '" + name + "' is named twice", PAPI_EINVAL};
     }
     names_.push_back(name);
+    reopen_or([this] { names_.pop_back(); });
+  }
+
+  /// Frees the event's hardware counter. It keeps its place among the names, and counts nothing until it is restored.
+  void remove_event(const std::string& name) {
+    if (!is_counting(name)) return;
+    removed_.push_back(name);
+    reopen_or([this] { removed_.pop_back(); });
+  }
+
+  /// Undoes `remove_event`, or throws as `add_event` does.
+  void restore_event(const std::string& name) {
+    if (std::erase(removed_, name) != 0) reopen_or([&] { removed_.push_back(name); });
+  }
+
+  [[nodiscard]] bool is_counting(const std::string& name) const {
+    return std::find(names_.begin(), names_.end(), name) != names_.end() &&
+           std::find(removed_.begin(), removed_.end(), name) == removed_.end();
+  }
+
+  /// Whether a CounterError's code says that other events have taken the hardware counters.
+  static bool is_conflict(int status) { return status == PAPI_ECNFLCT || status == PAPI_ECOUNT; }
+
+  /// Like `require_countable`, but the events being counted make way. Totals may then start anew.
+  void require_countable_alone(const std::string& name) {
+    sets_.clear();
     try {
-      open();
+      require_countable(name, library_);
     } catch (const InputError&) {
-      names_.pop_back();
       if (is_started_) open();
       throw;
     }
-    if (!is_started_) sets_.clear();
+    if (is_started_) open();
   }
 
   /// Throws CounterError unless the event can be counted on its own. It takes up no counter, and disturbs none.
@@ -132,6 +157,7 @@ class PapiCounters {
     read_raw(totals);
     for (std::size_t i = 0; i < tallies_.size(); ++i) {
       Tally& tally = tallies_[i];
+      if (tally.is_removed) totals[i] = tally.raw;
       tally.is_undefined = tally.is_undefined && totals[i] == undefined;
       const std::int64_t count = tally.is_undefined ? 0 : totals[i] - std::exchange(tally.raw, totals[i]);
       totals[i] = tally.total += count - std::clamp(count, std::int64_t{0}, tally.cost_of_reading);
@@ -144,15 +170,31 @@ class PapiCounters {
 
   struct Tally {
     bool is_undefined = false;
+    bool is_removed = false;
     std::int64_t raw = 0;
     std::int64_t total = 0;
     std::int64_t cost_of_reading = std::numeric_limits<std::int64_t>::max();
   };
 
+  /// After a change to the events. If they cannot be counted so, calls `undo` and throws.
+  template <class Undo>
+  void reopen_or(Undo undo) {
+    try {
+      open();
+    } catch (const InputError&) {
+      undo();
+      if (is_started_) open();
+      throw;
+    }
+    if (!is_started_) sets_.clear();
+  }
+
   void open() {
     sets_.clear();
     std::vector<detail::PapiSet> sets;
-    for (std::size_t i = 0; i < names_.size(); ++i) add_to(sets, library_(), names_[i], i);
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      if (is_counting(names_[i])) add_to(sets, library_(), names_[i], i);
+    }
     for (detail::PapiSet& set : sets) {
       const int status = set.start();
       if (status != PAPI_OK) refuse(library_(), names_[set.last_position()], status, names_.size() > 1);
@@ -182,7 +224,7 @@ class PapiCounters {
   [[noreturn]] static void refuse(const PapiLibrary& papi, const std::string& name, int status, bool has_company) {
     std::string message = "cannot count " + name + ": " + papi.reason(status);
     const PAPI_component_info_t* cpu = papi.get_component_info(0);
-    if (has_company && (status == PAPI_ECNFLCT || status == PAPI_ECOUNT)) {
+    if (has_company && is_conflict(status)) {
       message += " (the other events leave no hardware counter for it; count fewer in one run)";
     } else if (status == PAPI_EISRUN) {
       message += " (another event set of its component is running on this thread)";
@@ -216,6 +258,7 @@ class PapiCounters {
       }
     }
     for (std::size_t i = 0; i < raw.size(); ++i) {
+      tallies_[i].is_removed = !is_counting(names_[i]);
       if (raw[i] == undefined && names_[i].starts_with("sde:::"))
         tallies_[i] = {.is_undefined = true, .cost_of_reading = 0};
     }
@@ -224,6 +267,7 @@ class PapiCounters {
   Loader library_;
   bool is_started_ = false;
   std::vector<std::string> names_;
+  std::vector<std::string> removed_;
   std::vector<detail::PapiSet> sets_;
   std::vector<Tally> tallies_;
 };

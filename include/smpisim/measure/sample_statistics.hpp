@@ -8,17 +8,21 @@ namespace smpisim {
 
 class SampleStatistics {
  public:
-  // Welford's update, which does not lose a small variance to rounding.
-  void add(double work) {
+  /// A sample that stands for so many `iterations`.
+  void add(double work, std::uint64_t iterations = 1) {
+    weight_ += static_cast<double>(iterations);
+    weighted_mean_ += (work - weighted_mean_) * static_cast<double>(iterations) / weight_;
+    // Welford's update, which does not lose a small variance to rounding.
     const double distance = work - mean_;
     mean_ += distance / static_cast<double>(++count_);
     squared_distances_ += distance * (work - mean_);
   }
 
   [[nodiscard]] std::int64_t count() const { return count_; }
-  [[nodiscard]] double mean() const { return mean_; }
+  /// Of all the iterations that the samples stand for.
+  [[nodiscard]] double mean() const { return weighted_mean_; }
 
-  /// The standard error of the mean, as a fraction of it.
+  /// The standard error of the samples' own mean, as a fraction of it.
   [[nodiscard]] double relative_error() const {
     return mean_ > 0 ? std::sqrt(squared_distances_) / static_cast<double>(count_) / mean_ : 0;
   }
@@ -30,6 +34,8 @@ class SampleStatistics {
 
  private:
   std::int64_t count_ = 0;
+  double weight_ = 0;
+  double weighted_mean_ = 0;
   double mean_ = 0;
   double squared_distances_ = 0;
 };

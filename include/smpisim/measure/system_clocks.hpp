@@ -36,7 +36,11 @@ class WallClock {
     std::int64_t nanoseconds;
   };
 
-  static std::int64_t ticks() { return static_cast<std::int64_t>(__builtin_ia32_rdtsc()); }
+  /// Without the fence the counter is read while the end of a short burst is still being executed.
+  static std::int64_t ticks() {
+    __builtin_ia32_lfence();
+    return static_cast<std::int64_t>(__builtin_ia32_rdtsc());
+  }
 
   /// The quickest of a few tries, as any one may be interrupted.
   static Reading read_both() {

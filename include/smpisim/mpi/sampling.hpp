@@ -1,7 +1,8 @@
-// Runs only the first iterations of a loop, measures them, and charges the rank for all. What the loop computes is
+// Runs only a few iterations of a loop, measures them, and charges the rank for all. What the loop computes is
 // then garbage, and its counters show only the iterations that ran.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -45,7 +46,7 @@ struct Samples {
 
 }  // namespace detail
 
-/// One visit of a sampled loop: call `next` before each iteration. The loop's estimate joins the burst when this is
+/// One visit of a sampled loop: call `step` before each iteration. The loop's estimate joins the burst when this is
 /// destroyed, and is charged at the rank's next call. Until then a call is a UsageError. Loops may be nested.
 class Sampler {
  public:
@@ -53,8 +54,9 @@ class Sampler {
       : rank_{rank},
         boundary_{detail::endpoint_of(rank).boundary()},
         burst_{boundary_.environment().burst},
-        limit_{rule.limit},
+        limit_{std::max<std::int64_t>(rule.limit, 1)},
         threshold_{rule.threshold},
+        spreads_{rank.simulation().config().spread_samples},
         uses_meter_{boundary_.is_in_burst() &&
                     rank.simulation().config().compute.charge != ComputeConfig::Charge::declared} {
     const Unmeasured unmeasured{rank_};
@@ -82,18 +84,42 @@ class Sampler {
     restart_clock();
   }
 
-  /// Whether to run one more of the loop's `iterations`. If not, all of them are charged; a loop that is left in
-  /// another way is charged for those that it began.
-  bool next(std::uint64_t iterations) {
+  /// What to do with the next of the loop's `iterations`: at 1 run it; at 0 leave the loop, which is charged in full;
+  /// and else skip one fewer than that many and ask again. A loop that is left in another way is charged as far as it
+  /// came.
+  std::uint64_t step(std::uint64_t iterations) {
     const Unmeasured unmeasured{rank_};
     end_iteration();
-    is_in_iteration_ = charged_iterations_ < iterations && statistics_->wants_more(limit_, threshold_);
-    charged_iterations_ = is_in_iteration_ ? charged_iterations_ + 1 : iterations;
+    std::uint64_t skipped = 0;
+    if (!std::exchange(has_skipped_, false)) {
+      stretch_ = next_stretch(iterations - std::min(covered_, iterations));
+      if (stretch_ != 0) skipped = covered_ + stretch_ / 2 - charged_iterations_;
+      covered_ += stretch_;
+    }
+    has_skipped_ = skipped != 0;
+    is_in_iteration_ = stretch_ != 0 && !has_skipped_;
+    charged_iterations_ = stretch_ == 0 ? iterations : charged_iterations_ + std::max<std::uint64_t>(skipped, 1);
     restart_clock();
-    return is_in_iteration_;
+    return stretch_ == 0 ? 0 : skipped + 1;
   }
 
  private:
+  /// For how many of the `remaining` iterations the next sample stands, being the middle one of them; 0 for no sample.
+  /// The first iterations of a loop say nothing of a trend, even if they agree, so they get only half of the samples.
+  std::uint64_t next_stretch(std::uint64_t remaining) {
+    if (remaining == 0) return 0;
+    const bool wants_more = statistics_->wants_more(limit_, threshold_);
+    const std::int64_t taken = statistics_->count();
+    if (wants_more && (!spreads_ || taken < limit_ / 2)) return 1;
+    auto samples = static_cast<std::uint64_t>(limit_ - std::min(taken, limit_));
+    if (!wants_more) {
+      samples = spreads_ && covered_ != 0 ? std::min(samples, checks_left_) : 0;
+      if (samples == 0) return 0;
+      --checks_left_;  // the last one stands for all that remains
+    }
+    return (remaining - 1) / samples + 1;
+  }
+
   /// Since the last time, with the estimates of any loops within.
   double take_work() {
     if (uses_meter_) return boundary_.environment().meter->take_work();
@@ -102,7 +128,7 @@ class Sampler {
 
   void end_iteration() {
     const double work = take_work();
-    if (std::exchange(is_in_iteration_, false)) statistics_->add(work);
+    if (std::exchange(is_in_iteration_, false)) statistics_->add(work, stretch_);
   }
 
   void restart_clock() {
@@ -114,10 +140,15 @@ class Sampler {
   detail::OpenBurst& burst_;
   std::int64_t limit_;
   double threshold_;
+  bool spreads_;
   bool uses_meter_;
   bool is_nested_ = false;
   bool is_in_iteration_ = false;
-  std::uint64_t charged_iterations_ = 0;
+  bool has_skipped_ = false;
+  std::uint64_t checks_left_ = 3;         ///< samples for the rest of the loop, once the threshold is met
+  std::uint64_t charged_iterations_ = 0;  ///< those that have begun or been skipped
+  std::uint64_t covered_ = 0;             ///< those that this visit's samples stand for
+  std::uint64_t stretch_ = 1;             ///< those that the latest one does
   double work_before_ = 0;
   detail::Samples* samples_ = nullptr;
   SampleStatistics* statistics_ = nullptr;
@@ -127,21 +158,27 @@ class Sampler {
 class SampledLoop {
  public:
   struct Iterator {
-    std::size_t operator*() const { return index; }
-    void operator++() { ++index; }
-    bool operator!=(std::default_sentinel_t /*end*/) const { return loop->sampler_.next(loop->iterations_); }
+    std::size_t operator*() const { return loop->index_; }
+    void operator++() const { ++loop->index_; }
+    bool operator!=(std::default_sentinel_t /*end*/) const { return loop->advance(); }
 
     SampledLoop* loop;
-    std::size_t index;
   };
 
   SampledLoop(Rank& rank, std::size_t iterations, const SampleRule& rule, Location where)
       : iterations_{iterations}, sampler_{rank, rule, where} {}
 
-  Iterator begin() { return {this, 0}; }
+  Iterator begin() { return {this}; }
   static std::default_sentinel_t end() { return {}; }
 
  private:
+  bool advance() {
+    std::uint64_t step = sampler_.step(iterations_);
+    for (; step > 1; step = sampler_.step(iterations_)) index_ += step - 1;
+    return step == 1;
+  }
+
+  std::size_t index_ = 0;
   std::size_t iterations_;
   Sampler sampler_;
 };

@@ -45,7 +45,8 @@ class SimulationBase {
   SMPISIM_INLINE void set_resolver(std::function<Location(const void* address)> resolver);
 
   /// Adds `ranks` ranks that run `program`, which is kept alive. Rank r lives on `hosts[r % hosts.size()]`, or without
-  /// that list on the platform's hosts in order. Each launch is a job of its own, with its own world communicator.
+  /// that list ranks fill the cores of the platform's hosts in order; placement.hpp makes other lists. Each launch is a
+  /// job of its own, with its own world communicator.
   SMPISIM_INLINE void launch(int ranks, Program program, std::span<const HostId> hosts = {});
 
   /// Adds an actor that is no MPI rank, before or during the run. `behaviour` is kept alive.

@@ -7,6 +7,7 @@
 
 #include "smpisim/mpi/diagnosis/deadlock_report.hpp"
 #include "smpisim/mpi/observer_list.hpp"
+#include "smpisim/mpi/placement.hpp"
 #include "smpisim/mpi/simulation_base.hpp"
 #include "smpisim/mpi/simulation_state.hpp"
 
@@ -91,9 +92,11 @@ void SimulationBase::launch(int ranks, Program program, std::span<const HostId> 
   if (ranks < 1 || ranks > max_ranks - static_cast<int>(first)) {
     throw_input_error("a simulation has from 1 to ", max_ranks, " ranks; cannot launch ", ranks);
   }
+  std::vector<HostId> filled;
+  if (hosts.empty()) hosts = filled = Slots{platform(), config()}.by_slot(static_cast<std::size_t>(ranks));
   state.jobs.push_back({std::move(program), &state.layer.add_context(Group{first, ranks})});
   for (RankId r = 0; r < static_cast<RankId>(ranks); ++r) {
-    const Host host = platform().host(hosts.empty() ? r % platform().host_count() : hosts[r % hosts.size()]);
+    const Host host = platform().host(hosts[r % hosts.size()]);
     void* const memory = state.layer.pool().allocate(sizeof(detail::LaunchedRank));
     state.launched.push_back(new (memory) detail::LaunchedRank{state.world, host, first + r, state.jobs.back()});
     state.ranks.push_back(&state.launched.back()->rank());

@@ -68,6 +68,7 @@ template <class Body>
     if constexpr (std::is_invocable_v<Body>) {
       body();
     } else {
+      const runtime::OffTheMeter off;
       body(runtime::call_site(caller));
     }
     return MPI_SUCCESS;

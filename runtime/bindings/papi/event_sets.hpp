@@ -16,17 +16,23 @@ namespace smpisim::runtime::papi {
 class EventSet {
  public:
   explicit EventSet(Process& process) : process_{process} {}
+  EventSet(const EventSet&) = delete;
+  EventSet& operator=(const EventSet&) = delete;
+  ~EventSet() {
+    if (is_running()) Events::instance().note_running(codes_, -1);
+  }
 
   [[nodiscard]] const std::vector<int>& codes() const { return codes_; }
   [[nodiscard]] bool is_running() const { return region_ && region_->is_running(); }
 
   void add(int code) {
-    const std::string name = Events::instance().name_of(code);
+    require(Events::instance().find(code) != nullptr, PAPI_ENOEVNT);
     begin_change();
     require(std::ranges::find(codes_, code) == codes_.end(), PAPI_ECNFLCT);
-    const int status = Events::instance().count(process_.rank(), name);
-    require(status == PAPI_OK, status);
-    codes_.push_back(code);
+    std::vector<int> more = codes_;
+    more.push_back(code);
+    count(more);
+    codes_ = std::move(more);
   }
 
   void remove(int code) {
@@ -43,6 +49,8 @@ class EventSet {
     require(!is_running(), PAPI_EISRUN);
     require(!codes_.empty());
     if (process_.phase() != Phase::initialised) add_note("PAPI counts only between MPI_Init and MPI_Finalize");
+    count(codes_);
+    Events::instance().note_running(codes_, 1);
     region().reset();
     block_on(region().start(where));
   }
@@ -50,6 +58,7 @@ class EventSet {
   void stop(Location where) {
     require(is_running(), PAPI_ENOTRUN);
     block_on(region().stop(where));
+    Events::instance().note_running(codes_, -1);
   }
 
   /// A set that is not running keeps the values that it stopped with.
@@ -68,6 +77,11 @@ class EventSet {
   }
 
  private:
+  void count(const std::vector<int>& codes) {
+    const int status = Events::instance().count(process_.rank(), codes);
+    require(status == PAPI_OK, status);
+  }
+
   void begin_change() {
     require(!is_running(), PAPI_EISRUN);
     region_.reset();

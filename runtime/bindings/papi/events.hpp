@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -52,16 +53,38 @@ class Events {
 
   /// Whether the event could be counted on its own, as a status.
   int query(Rank& rank, const std::string& name, bool tells_why) {
-    if (find_network_event(name)) return PAPI_OK;
-    return attempt(queried_, rank, name, tells_why, [&] { cli::require_countable(name); });
+    if (find_network_event(name) || cli::is_counting(name)) return PAPI_OK;
+    // Asking libpapi is slow, and every rank asks the same.
+    const auto [found, is_new] = queried_.try_emplace(name);
+    if (is_new) found->second = attempt(rank, [&] { cli::require_countable(name); });
+    return status_of(found->second, tells_why);
   }
 
-  /// Has the simulation count the event until the end of the run.
-  int count(Rank& rank, const std::string& name) {
-    const int status = attempt(counted_, rank, name, true, [&] { count_event(rank.simulation(), name); });
-    const OutsideRank outside;
+  /// Has the simulation count the events of a set. Those that no running set needs give up their hardware counters,
+  /// but only if that is necessary, for the next rank will most likely ask for them again.
+  int count(Rank& rank, const std::vector<int>& codes) {
+    for (const int code : codes) {
+      if (const int status = query(rank, name_of(code), true); status != PAPI_OK) return status;
+    }
+    const auto count_all = [&] {
+      for (const int code : codes) count_one(rank, code);
+    };
+    Outcome outcome = attempt(rank, count_all);
+    if (outcome.status != PAPI_OK) {
+      outcome = attempt(rank, [&] {
+        for (const int code : removable_) {
+          if (running_sets_[code] == 0 && std::ranges::count(codes, code) == 0) cli::remove_event(name_of(code));
+        }
+        count_all();
+      });
+    }
     if (is_measured(rank)) set_measured(rank, true);  // there may have been no meter when this burst began
-    return status;
+    return status_of(outcome, true);
+  }
+
+  /// A set of these events has started, with a `change` of 1, or stopped, with -1.
+  void note_running(const std::vector<int>& codes, int change) {
+    for (const int code : codes) running_sets_[code] += change;
   }
 
  private:
@@ -70,20 +93,30 @@ class Events {
     std::string reason;
   };
 
-  /// Asking libpapi is slow, and every rank asks the same. A program may ignore a status, so the summary has it too.
+  void count_one(Rank& rank, int code) {
+    const std::string name = name_of(code);
+    if (cli::is_counting(name)) return;
+    count_event(rank.simulation(), name);
+    cli::restore_event(name);
+    removable_.insert(code);
+  }
+
   template <class Action>
-  static int attempt(std::map<std::string, Outcome>& outcomes, Rank& rank, const std::string& name, bool tells_why,
-                     Action action) {
+  static Outcome attempt(Rank& rank, Action action) {
     const OutsideRank outside;
     const Unmeasured unmeasured{rank};
-    const auto [found, is_new] = outcomes.try_emplace(name);
     try {
-      if (is_new) action();
+      action();
+      return {};
     } catch (const CounterError& error) {
-      found->second = {error.code, error.what()};
+      return {error.code, error.what()};
     }
-    if (tells_why && found->second.status != PAPI_OK) add_note(found->second.reason);
-    return found->second.status;
+  }
+
+  /// A program may ignore a status, so the summary has it too.
+  static int status_of(const Outcome& outcome, bool tells_why) {
+    if (tells_why && outcome.status != PAPI_OK) add_note(outcome.reason);
+    return outcome.status;
   }
 
 #define SMPISIM_PAPI_NAME(name) "PAPI_" #name,
@@ -91,7 +124,8 @@ class Events {
 #undef SMPISIM_PAPI_NAME
   std::vector<std::string> natives_{network_events.begin(), network_events.end()};
   std::map<std::string, Outcome> queried_;
-  std::map<std::string, Outcome> counted_;
+  std::set<int> removable_;  ///< all but those that options name, which are counted for the whole run
+  std::map<int, int> running_sets_;
 };
 
 }  // namespace smpisim::runtime::papi

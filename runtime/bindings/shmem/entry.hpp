@@ -48,6 +48,7 @@ auto perform(Site site, Make make) {
   const runtime::CallScope scope;
   const Pe& pe = pe_for(site);
   try {
+    const runtime::OffTheMeter off;
     return block_on(make(pe, runtime::call_site(site.caller)));
   } catch (const UsageError& error) {
     refuse(site, error.reason());

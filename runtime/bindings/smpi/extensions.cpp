@@ -151,8 +151,8 @@ smpisim_sampler* smpisim_sample_begin(const char* file, int line, const char* ta
   });
 }
 
-int smpisim_sample_next(smpisim_sampler* sampler, size_t iterations) {
-  return serve_outside_rank("SMPI_SAMPLE", [=](Rank& /*rank*/) { return sampler->next(iterations) ? 1 : 0; });
+size_t smpisim_sample_step(smpisim_sampler* sampler, size_t iterations) {
+  return serve_outside_rank("SMPI_SAMPLE", [=](Rank& /*rank*/) { return sampler->step(iterations); });
 }
 
 void smpisim_sample_end(smpisim_sampler* sampler) {

@@ -14,6 +14,7 @@ auto serve(const char* function, Action action) noexcept {
   Process& process = current_process();
   std::string why;
   try {
+    const OffTheMeter off;
     return action(process);
   } catch (const UsageError& error) {
     why = error.reason();

@@ -34,8 +34,9 @@ void smpisim_shared_free(void* memory);
 #define SMPI_PARTIAL_SHARED_MALLOC(bytes, offsets, ranges) smpisim_partial_shared_malloc(bytes, offsets, ranges)
 #define SMPI_SHARED_FREE(memory) smpisim_shared_free(memory)
 
-/* Each stands for `for (init; condition; step)`. At most `limit` iterations run, and fewer once the relative error of
- * their mean is below `threshold`; all are charged. The GLOBAL forms share their samples among ranks. */
+/* Each stands for `for (init; condition; step)`. At most `limit` iterations run, from all of its range, and fewer once
+ * the relative error of their mean is below `threshold`; all are charged. The GLOBAL forms share their samples among
+ * ranks. */
 #define SMPI_SAMPLE_LOCAL(init, condition, step, limit, threshold) \
   SMPI_SAMPLE_LOCAL_TAG(init, condition, step, limit, threshold, "")
 #define SMPI_SAMPLE_GLOBAL(init, condition, step, limit, threshold) \
@@ -52,7 +53,8 @@ void smpisim_shared_free(void* memory);
 struct smpisim_sampler;
 struct smpisim_sampler* smpisim_sample_begin(const char* file, int line, const char* tag, int is_global, long limit,
                                              double threshold);
-int smpisim_sample_next(struct smpisim_sampler* sampler, size_t iterations);
+/* 0 ends the loop, 1 runs the next iteration, and more skips one fewer than that many. */
+size_t smpisim_sample_step(struct smpisim_sampler* sampler, size_t iterations);
 void smpisim_sample_end(struct smpisim_sampler* sampler);
 
 #pragma GCC visibility pop
@@ -60,19 +62,25 @@ void smpisim_sample_end(struct smpisim_sampler* sampler);
 struct smpisim_sampled_loop {
   struct smpisim_sampler* sampler;
   size_t iterations;
+  size_t step_size;
   int pass;
 };
 
 static __inline__ void smpisim_leave_loop(struct smpisim_sampled_loop* loop) { smpisim_sample_end(loop->sampler); }
 
 /* The first pass counts the iterations, and the second runs some. The cleanup also covers a return or a goto. */
-#define SMPISIM_SAMPLE(loop, init, condition, step, limit, threshold, tag, is_global)                                  \
-  for (struct smpisim_sampled_loop loop __attribute__((__cleanup__(                                                    \
-           smpisim_leave_loop))) = {smpisim_sample_begin(__FILE__, __LINE__, tag, is_global, limit, threshold), 0, 0}; \
-       loop.pass < 2; ++loop.pass)                                                                                     \
-    for (init; (condition) && (loop.pass == 0 || smpisim_sample_next(loop.sampler, loop.iterations)); step)            \
-      if (loop.pass == 0)                                                                                              \
-        ++loop.iterations;                                                                                             \
+#define SMPISIM_SAMPLE(loop, init, condition, step, limit, threshold, tag, is_global)                                 \
+  for (struct smpisim_sampled_loop loop __attribute__((__cleanup__(                                                   \
+           smpisim_leave_loop))) = {smpisim_sample_begin(__FILE__, __LINE__, tag, is_global, limit, threshold), 0, 0, \
+                                    0};                                                                               \
+       loop.pass < 2; ++loop.pass)                                                                                    \
+    for (init; (condition) && (loop.pass == 0 || loop.step_size > 1 ||                                                \
+                               (loop.step_size = smpisim_sample_step(loop.sampler, loop.iterations)) != 0);           \
+         step)                                                                                                        \
+      if (loop.pass == 0)                                                                                             \
+        ++loop.iterations;                                                                                            \
+      else if (loop.step_size > 1)                                                                                    \
+        --loop.step_size;                                                                                             \
       else
 #define SMPISIM_LOOP_NAME(number) SMPISIM_LOOP_NAME_OF(number)
 #define SMPISIM_LOOP_NAME_OF(number) smpisim_loop_##number
