@@ -1,8 +1,6 @@
 #include "runtime/process/allocations.hpp"
 
 #include <malloc.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <array>
 #include <cstdlib>
@@ -78,25 +76,16 @@ auto redirections() {
   using Plain = Allocators<>;
   using Sized = Allocators<std::size_t>;
   using Aligned = Allocators<std::align_val_t>;
-  return std::array{Plain::allocating<&::malloc>(), Plain::allocating < &::operator new>(),
-                    Plain::allocating < &::operator new[]>(),
-      Aligned::allocating < &::operator new>(), Aligned::allocating < &::operator new[]>(),
+  // clang-format off
+  return std::array{
+      Plain::allocating<&::malloc>(), Plain::allocating<&::operator new>(), Plain::allocating<&::operator new[]>(),
+      Aligned::allocating<&::operator new>(), Aligned::allocating<&::operator new[]>(),
       aligning<&::aligned_alloc>(), aligning<&::memalign>(), Redirection{&::calloc, &followed_calloc},
       Redirection{&::realloc, &followed_realloc}, Redirection{&::posix_memalign, &followed_posix_memalign},
-      Plain::releasing<&::free>(), Plain::releasing < &::operator delete>(), Plain::releasing < &::operator delete[]>(),
-      Sized::releasing < &::operator delete>(), Sized::releasing < &::operator delete[]>(),
-      Aligned::releasing < &::operator delete>(), Aligned::releasing < &::operator delete[]>()};
-}
-
-/// Of the pages that the dynamic linker made read-only when it was done with them.
-bool protect_sealed_pages(const Module& module, int protection) {
-  const auto page = static_cast<std::uintptr_t>(getpagesize());
-  for (const Module::Segment& segment : module.segments()) {
-    if (segment.p_type != PT_GNU_RELRO) continue;
-    const std::uintptr_t first = module.extent_of(segment).begin / page * page;
-    return mprotect(pointer_at<void>(first), module.extent_of(segment).end() / page * page - first, protection) == 0;
-  }
-  return true;
+      Plain::releasing<&::free>(), Plain::releasing<&::operator delete>(), Plain::releasing<&::operator delete[]>(),
+      Sized::releasing<&::operator delete>(), Sized::releasing<&::operator delete[]>(),
+      Aligned::releasing<&::operator delete>(), Aligned::releasing<&::operator delete[]>()};
+  // clang-format on
 }
 
 }  // namespace
@@ -104,16 +93,15 @@ bool protect_sealed_pages(const Module& module, int protection) {
 void follow_allocations(const Program& program) {
   const auto all = redirections();
   for (const Module& module : program.modules()) {
-    if (!module.is_movable() || !protect_sealed_pages(module, PROT_READ | PROT_WRITE)) continue;
+    if (!module.is_movable()) continue;
     for (const std::uintptr_t word : module.relocated_words()) {
       std::uintptr_t value = 0;
       std::memcpy(&value, pointer_at<void>(word), sizeof value);
       const auto* const found = std::ranges::find(all, value, &Redirection::from);
       // An allocator of the program's own has a copy for each rank, which must stay the one that it calls.
       if (found == all.end() || program.contains(pointer_at<void>(value))) continue;
-      std::memcpy(pointer_at<void>(word), &found->to, sizeof value);
+      module.overwrite(word, found->to);
     }
-    protect_sealed_pages(module, PROT_READ);
   }
 }
 

@@ -1,5 +1,6 @@
 """`smpisim sweep`."""
 
+import contextlib
 import csv
 import glob
 import json
@@ -28,7 +29,11 @@ class Sweep(StudyTest):
         return runs
 
     def has_processes(self):
-        return any(os.path.realpath(link) == str(self.folder.resolve()) for link in glob.glob("/proc/[0-9]*/cwd"))
+        for link in glob.glob("/proc/[0-9]*/cwd"):
+            with contextlib.suppress(OSError):  # the process has ended meanwhile
+                if os.readlink(link) == str(self.folder.resolve()):
+                    return True
+        return False
 
     def tables(self, folder):
         return [self.read(f"{folder}/sweep.{kind}") for kind in ("csv", "json", "html")]
