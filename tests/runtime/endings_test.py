@@ -68,7 +68,9 @@ class Deadlocks(RunTest):
 
 class Interruption(RunTest):
     def start(self, *arguments, **options):
-        command = ["smpisim", "run", "-np", "20", UNTIMED, build("scenes.c", "-pthread"), "endless", *arguments]
+        # In the linear barrier, all ranks but the first are alike whenever the signal comes.
+        command = ["smpisim", "run", "-np", "20", UNTIMED, "--cfg=smpi/barrier:default",
+                   build("scenes.c", "-pthread"), "endless", *arguments]
         run = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
         self.addCleanup(run.kill)
         self.assertEqual(run.stdout.readline(), "started\n")
