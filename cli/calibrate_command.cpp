@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <optional>
@@ -28,6 +29,16 @@ Words command_line(const std::string& command, const Words& more) {
   return words;
 }
 
+/// `-n` is the standard's flag, which mpirun, mpiexec, srun and their kin all take. A launcher that needs another
+/// says itself where the program goes.
+Words launch_line(const std::string& launcher, const std::string& program) {
+  Words words = command_line(launcher, {});
+  const auto place = std::ranges::find(words, "{}");
+  if (place == words.end()) return command_line(launcher, {"-n", "2", program});
+  *place = program;
+  return words;
+}
+
 /// The child has shown its own error, unless it printed that where its results belong.
 void run_step(const char* role, const Child& child) {
   const Ending ending = run_child(child);
@@ -44,8 +55,9 @@ class CalibrateCommand final : public Command {
   void declare(Flags& flags) override {
     flags.group("Measuring");
     flags.add("--mpicc", "COMMAND", mpicc_, "The compiler of the real MPI; by default, mpicc");
-    flags.add("--mpirun", "COMMAND", mpirun_, "Its launcher, to which '-np 2 PROGRAM' is appended; by default, mpirun");
-    flags.add("--seconds", "N", seconds_, "For how long to measure; by default, 20");
+    flags.add("--mpirun", "COMMAND", mpirun_,
+              "Its launcher; '-n 2 PROGRAM' is appended, unless {} stands for the program; by default, mpirun");
+    flags.add("--seconds", "N", seconds_, "For how long to measure, or 0 for three full rounds; by default, 20");
     flags.add("--save", "FILE", saved_, "Keep the measurements; without -o, only measure");
     flags.add("--source", wants_source_, "Print the measuring program, to build and launch it by hand");
     flags.group("Fitting");
@@ -111,8 +123,8 @@ class CalibrateCommand final : public Command {
     const std::string printed = folder.file("measurements.txt");
     const std::string duration = fmt::format("-DSECONDS={}", seconds_);
     run_step("the compiler", {command_line(mpicc_, {"-O2", duration, installed(measuring_program), "-o", program})});
-    fmt::print(stderr, "smpisim: measuring for about {:g} s\n", seconds_);
-    run_step("the launcher", {command_line(mpirun_, {"-np", "2", program}), "/dev/null", printed});
+    fmt::print(stderr, "smpisim: measuring for {}\n", seconds_ > 0 ? fmt::format("{:g} s", seconds_) : "three rounds");
+    run_step("the launcher", {launch_line(mpirun_, program), "/dev/null", printed});
     return detail::read_text_file(printed);
   }
 
@@ -142,12 +154,8 @@ class CalibrateCommand final : public Command {
   void write_results(const Calibration& calibration) const {
     write_file(output_, calibration.platform.xml(hosts_));
     if (!report_.empty()) write_file(report_, calibration_page(calibration));
-    fmt::print(stderr, "smpisim: {} models {}\n{}", output_, calibration.platform.origin,
-               calibration_text(calibration));
-    if (!report_.empty()) fmt::print(stderr, "\n{} draws the fit.\n", report_);
-    if (calibration.spread > 0.1) {
-      fmt::print(stderr, "smpisim: warning: the machine was busy; measure again when it is idle, if you can\n");
-    }
+    fmt::print(stderr, "{}\n{} models {}.\n", calibration_text(calibration), output_, calibration.platform.origin);
+    if (!report_.empty()) fmt::print(stderr, "{} draws the fit.\n", report_);
   }
 
   std::string mpicc_ = "mpicc";

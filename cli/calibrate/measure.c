@@ -1,9 +1,11 @@
 /* Times an MPI between two ranks, for `smpisim calibrate`. It needs nothing but C99, POSIX and MPI:
  *
- *   mpicc -O2 measure.c -o measure && mpirun -np 2 ./measure [SECONDS] > measurements.txt
+ *   mpicc -O2 measure.c -o measure && mpirun -n 2 ./measure [SECONDS] > measurements.txt
  *
- * Each round times every experiment at every size once, in a new random order, so that a slow spell of the machine
- * spreads over all of them. smpisim/study/experiments.hpp simulates the same experiments; the two must stay alike.
+ * Each round times every experiment at every size once. The first goes from coarse to fine sizes, and takes as many as
+ * leave time for two more rounds. The others have a new random order each, so that a slow spell of the machine spreads
+ * over all sizes, and stop when SECONDS are over. With 0 seconds, there are three rounds of all sizes.
+ * smpisim/study/experiments.hpp simulates the same experiments; the two must stay alike.
  * Under smpisim, `measure simulator` times what the simulating machine adds. */
 #define _XOPEN_SOURCE 700
 #include <mpi.h>
@@ -37,13 +39,29 @@ struct Cell {
   int bytes;
   int steps;
   double one_way; /* a first guess at a message's time */
+  double seconds; /* in the latest round */
 };
 
 static struct Cell cells[MOST_CELLS];
 static int cell_count, rank, peer;
 static char *memory, *first, *second;
-static double clock_cost;
+static double clock_cost, deadline;
 #define WORLD MPI_COMM_WORLD
+
+/* By the clock of rank 0, so that both ranks decide alike. Both must give the same time. */
+static int is_past(double time) {
+  static double latest_past = -1e300;
+  if (time <= latest_past) return 1;
+  int is = MPI_Wtime() > time;
+  MPI_Bcast(&is, 1, MPI_INT, 0, WORLD);
+  if (is) latest_past = time;
+  return is;
+}
+
+static double of_rank_0(double value) {
+  MPI_Bcast(&value, 1, MPI_DOUBLE, 0, WORLD);
+  return value;
+}
 
 /* Each cell takes its two buffers from another place, so that no one layout in the caches decides the result. They
  * lie as those of malloc do, and hold doubles that are safe to add. */
@@ -129,7 +147,8 @@ static void spin(double seconds) {
 /* The time that rank 0 spends in one call: a send that is awaited, or a receive whose message has long been sent. */
 static double time_lone_call(const struct Cell* cell) {
   double times[LONE_CALLS];
-  for (int i = 0; i < LONE_CALLS; ++i) {
+  const int calls = cell->one_way < batch_seconds ? LONE_CALLS : 3;
+  for (int i = 0; i < calls; ++i) {
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Barrier(WORLD);
     if (rank == 1) {
@@ -148,23 +167,27 @@ static double time_lone_call(const struct Cell* cell) {
     if (cell->kind == ISEND) MPI_Wait(&request, MPI_STATUS_IGNORE);
     send_to_peer(second, 0);
   }
-  qsort(times, LONE_CALLS, sizeof *times, ascending);
-  return times[LONE_CALLS / 2] > 0 ? times[LONE_CALLS / 2] : 0;
+  qsort(times, (size_t)calls, sizeof *times, ascending);
+  return times[calls / 2] > 0 ? times[calls / 2] : 0;
 }
 
-/* A clock reading, or a test or a probe that finds nothing. */
-static double time_poll(enum Kind kind) {
-  enum { POLLS = 1000 };
+static double time_polls(enum Kind kind, int polls, MPI_Request* request) {
   int found;
-  MPI_Request request;
-  MPI_Irecv(first, 0, MPI_BYTE, peer, MARK_TAG, WORLD, &request);
   const double begin = MPI_Wtime();
-  for (int i = 0; i < POLLS; ++i) {
+  for (int i = 0; i < polls; ++i) {
     if (kind == WTIME) MPI_Wtime();
-    if (kind == TEST) MPI_Test(&request, &found, MPI_STATUS_IGNORE);
+    if (kind == TEST) MPI_Test(request, &found, MPI_STATUS_IGNORE);
     if (kind == IPROBE) MPI_Iprobe(peer, DATA_TAG, WORLD, &found, MPI_STATUS_IGNORE);
   }
-  const double seconds = (MPI_Wtime() - begin) / POLLS;
+  return (MPI_Wtime() - begin) / polls;
+}
+
+/* A clock reading, or a test or a probe that finds nothing. On a busy machine each may give the core away. */
+static double time_poll(enum Kind kind) {
+  MPI_Request request;
+  MPI_Irecv(first, 0, MPI_BYTE, peer, MARK_TAG, WORLD, &request);
+  double seconds = time_polls(kind, 10, &request);
+  if (seconds < 10e-6) seconds = time_polls(kind, 1000, &request);
   MPI_Barrier(WORLD);
   MPI_Send(second, 0, MPI_BYTE, peer, MARK_TAG, WORLD);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
@@ -218,7 +241,7 @@ static double time_cell_undisturbed(const struct Cell* cell) {
   const double seconds = time_cell(cell);
   int was_disturbed = preemptions() != before;
   MPI_Allreduce(MPI_IN_PLACE, &was_disturbed, 1, MPI_INT, MPI_MAX, WORLD);
-  const double again = was_disturbed ? time_cell(cell) : seconds;
+  const double again = was_disturbed && !is_past(deadline) ? time_cell(cell) : seconds;
   return again < seconds ? again : seconds;
 }
 
@@ -226,8 +249,8 @@ static double time_cell_undisturbed(const struct Cell* cell) {
 static double guess_one_way(int bytes) {
   double least = 1e9;
   move_buffers((size_t)bytes);
-  for (int i = 0; i < 3; ++i) {
-    const double seconds = time_steps(PINGPONG, bytes, bytes < 65536 ? 16 : 2);
+  for (int i = 0; i < 3 && (i == 0 || !is_past(deadline)); ++i) {
+    const double seconds = time_steps(PINGPONG, bytes, i > 0 && least < batch_seconds ? 16 : 2);
     if (seconds < least) least = seconds;
   }
   return least > 1e-9 ? least : 1e-9;
@@ -258,25 +281,33 @@ static int is_detached(int bytes, double patience) {
 static int find_threshold(int largest) {
   int low = -1, high = 1;
   for (; high <= largest; low = high, high *= 2) {
-    if (!is_detached(high, 0.02 + 4 * guess_one_way(high))) break;
+    if (is_past(deadline) || !is_detached(high, 0.02 + 4 * guess_one_way(high))) break;
   }
   if (high > largest) return low + 1;
   const double patience = 0.02 + 4 * guess_one_way(high);
-  while (high - low > 1) {
+  while (high - low > 1 && !is_past(deadline)) {
     const int middle = low + (high - low) / 2;
     *(is_detached(middle, patience) ? &low : &high) = middle;
   }
   return high;
 }
 
+/* Also times it, for the first round. */
 static void add_cell(enum Kind kind, int bytes, double one_way) {
   const double pairs = batch_seconds / one_way / 2 * (kind == STREAM ? 4 : 1);
   const int fewest = one_way < 1e-3 && bytes <= 2 << 20 ? 2 : 1;
-  const struct Cell cell = {kind, bytes, 2 * (pairs < fewest ? fewest : pairs > 5000 ? 5000 : (int)pairs), one_way};
+  struct Cell cell = {kind, bytes, 2 * (pairs < fewest ? fewest : pairs > 5000 ? 5000 : (int)pairs), one_way, 0};
+  if (is_past(deadline)) return;
+  cell.seconds = time_cell_undisturbed(&cell);
   cells[cell_count++] = cell;
 }
 
-static void add_size(int bytes, int threshold) {
+/* Does nothing for a size that it has had, or once it is later than `until`. */
+static void add_size(int bytes, int threshold, double until) {
+  for (int i = 0; i < cell_count; ++i) {
+    if (cells[i].kind == PINGPONG && cells[i].bytes == bytes) return;
+  }
+  if (is_past(until)) return;
   const double one_way = guess_one_way(bytes);
   add_cell(PINGPONG, bytes, one_way);
   add_cell(EXCHANGE, bytes, one_way);
@@ -287,30 +318,43 @@ static void add_size(int bytes, int threshold) {
   for (int kind = ALLREDUCE; kind <= SCATTER; ++kind) add_cell((enum Kind)kind, bytes, one_way);
 }
 
-/* Four sizes an octave, fewer at either end, and two around the threshold, which it returns. */
+static void add_sizeless(double kernel) {
+  for (int kind = BARRIER; kind <= TOGETHER; ++kind)
+    add_cell((enum Kind)kind, 0, kind >= ALONE ? kernel : cells[0].one_way);
+}
+
+/* Sizes under `limit`: one an octave, then two, then four, with fewer at either end. */
+static void refine(int limit, int threshold, double until) {
+  for (int parts = 1; parts <= 4; parts *= 2) {
+    for (int octave = 1; octave < limit; octave *= 2) {
+      const int most_parts = octave < 16 || octave >= 4 << 20 ? 1 : octave < 32 || octave >= 1 << 20 ? 2 : 4;
+      if (parts > most_parts) continue;
+      for (int bytes = octave; bytes < 2 * octave; bytes += octave / parts) add_size(bytes, threshold, until);
+    }
+  }
+}
+
+/* The first round. It returns the threshold, and has a size on either side of it. */
 static int plan(void) {
   int largest = 1 << 16;
-  while (largest < LARGEST && guess_one_way(largest) < longest_transfer / 2) largest *= 2;
+  while (largest < LARGEST && !is_past(deadline) && guess_one_way(largest) < longest_transfer / 2) largest *= 2;
   const int threshold = find_threshold(largest);
   const int below = (threshold - threshold / 64 - 1) / 8 * 8;
-  add_size(0, threshold);
-  for (int octave = 1; octave <= largest; octave *= 2) {
-    const int parts = octave < 16 || octave == largest || octave >= 4 << 20 ? 1
-                      : octave < 32 || octave >= 1 << 20                    ? 2
-                                                                            : 4;
-    for (int bytes = octave; bytes < 2 * octave; bytes += octave / parts) {
-      if (bytes != threshold && bytes != below) add_size(bytes, threshold);
-    }
-  }
-  if (below > 0) add_size(below, threshold);
-  if (threshold > 0) add_size(threshold, threshold);
-  double kernel = time_kernel() * 4 * KERNEL_POINTS * KERNEL_SWEEPS;
-  MPI_Bcast(&kernel, 1, MPI_DOUBLE, 0, WORLD);
-  for (int copy = 0; copy < 5; ++copy) {
-    for (int kind = BARRIER; kind <= TOGETHER; ++kind) {
-      add_cell((enum Kind)kind, 0, kind >= ALONE ? kernel : cells[0].one_way);
-    }
-  }
+  const double kernel = of_rank_0(time_kernel() * 4 * KERNEL_POINTS * KERNEL_SWEEPS);
+  const double now = of_rank_0(MPI_Wtime());
+  const double until = now + (deadline - now) / (LEAST_ROUNDS + 1);
+
+  add_size(0, threshold, deadline);
+  add_size(largest, threshold, deadline);
+  add_size(threshold, threshold, deadline);
+  if (below > 0) add_size(below, threshold, deadline);
+  for (int bytes = 1; bytes < largest && bytes <= 2 << 20; bytes *= 8) add_size(bytes, threshold, deadline);
+  add_sizeless(kernel);
+  /* One of the largest sizes takes as long as dozens of the others, so those come last. */
+  refine(largest / 32, threshold, until);
+  for (int copy = 0; copy < 2 && !is_past(until); ++copy) add_sizeless(kernel);
+  refine(largest, threshold, until);
+  for (int copy = 0; copy < 2 && !is_past(until); ++copy) add_sizeless(kernel);
   return threshold;
 }
 
@@ -333,11 +377,10 @@ static void print_text(const char* key, const char* text) {
 /* Lines are printed between rounds, so that the launcher is idle while anything is timed. */
 static void measure(double seconds, double first_message) {
   static char library[MPI_MAX_LIBRARY_VERSION_STRING], host[MPI_MAX_PROCESSOR_NAME];
-  static double times[MOST_CELLS];
-  const double begin = MPI_Wtime();
-  const int threshold = plan();
   int length;
+  deadline = of_rank_0(MPI_Wtime()) + (seconds > 0 ? seconds : 1e9);
   clock_cost = time_poll(WTIME);
+  const int threshold = plan();
   MPI_Get_library_version(library, &length);
   MPI_Get_processor_name(host, &length);
   if (rank == 0) {
@@ -346,15 +389,16 @@ static void measure(double seconds, double first_message) {
     print_text("host", host);
     printf("threshold %d\nfirst 0 %.5g\n", threshold, first_message);
   }
-  for (int round = 1, goes_on = 1; goes_on; ++round) {
-    shuffle();
-    for (int i = 0; i < cell_count; ++i) times[i] = time_cell_undisturbed(&cells[i]);
-    for (int i = 0; i < cell_count && rank == 0; ++i) {
-      printf("%s %d %.5g\n", names[cells[i].kind], cells[i].bytes, times[i]);
+  const int rounds = seconds > 0 ? MOST_ROUNDS : LEAST_ROUNDS;
+  for (int round = 1, timed = cell_count; timed > 0; ++round) {
+    for (int i = 0; i < timed && rank == 0; ++i) {
+      printf("%s %d %.5g\n", names[cells[i].kind], cells[i].bytes, cells[i].seconds);
     }
     fflush(stdout);
-    goes_on = round < LEAST_ROUNDS || (round < MOST_ROUNDS && MPI_Wtime() - begin < seconds);
-    MPI_Bcast(&goes_on, 1, MPI_INT, 0, WORLD);
+    shuffle();
+    for (timed = 0; round < rounds && timed < cell_count && !is_past(deadline); ++timed) {
+      cells[timed].seconds = time_cell_undisturbed(&cells[timed]);
+    }
   }
   if (rank == 0) printf("end\n");
 }

@@ -4,12 +4,13 @@ What it measures here is a simulated MPI, whose figures are known and the same h
 MPI it only has to run; bench/accuracy.py measures the predictions.
 """
 
+import json
 import re
 import shlex
 import subprocess
 import unittest
 
-from tests.study.harness import MPIRUN, StudyTest
+from tests.study.harness import MPIRUN, UNMEASURED, StudyTest
 
 
 def option_in(platform, key):
@@ -28,6 +29,7 @@ class Calibrate(StudyTest):
     def test_one_command_finds_the_eager_limit_and_writes_a_platform_that_runs(self):
         run = self.smpisim(*self.measuring(4041), "-o", "my machine.xml", "--hosts", "4")
         self.assertRegex(run.stderr, r"pingpong +\d+ +\d+\.\d%")
+        self.assertRegex(run.stderr, r"measuring .*\nVerdict: ")
         platform = self.read("my machine.xml")
         self.assertEqual(option_in(platform, "smpi/send-is-detached-thresh"), "4041")
         self.assertGreater(float(option_in(platform, "smpisim:smpisim/burst-overhead")), 0)
@@ -42,6 +44,20 @@ class Calibrate(StudyTest):
         self.smpisim("calibrate", "--fit", "job.out", "-o", "fit.xml")
         self.assertEqual(option_in(self.read("fit.xml"), "smpi/send-is-detached-thresh"), "65481")
 
+    def test_measuring_ends_on_time_with_as_many_sizes_as_fit(self):
+        def measure(latency, status):
+            launcher = (f"smpisim run -quiet -latency {latency} -bandwidth 10MBps --cfg=smpi/wtime:2e-5 {UNMEASURED} "
+                        "--json run.json")
+            words = ["calibrate", "--mpicc", "smpisim-cc", "--mpirun", launcher, "--seconds", "12", "--save", "m"]
+            run = subprocess.run(["smpisim", *words], cwd=self.folder, capture_output=True, text=True)
+            self.assertEqual(run.returncode, status, run.stderr)
+            self.assertAlmostEqual(json.loads(self.read("run.json"))["makespan"], 12, delta=1)
+            return run.stderr
+
+        measure("500us", 0)
+        # As when the ranks take turns on a core.
+        self.assertIn("for longer with --seconds", measure("10ms", 2))
+
     def test_the_measuring_program_runs_under_open_mpi(self):
         launcher = shlex.join([*MPIRUN, "--mca", "btl", "self,vader"])
         words = ["calibrate", "--mpicc", "mpicc.openmpi", "--mpirun", launcher, "--seconds", "0", "--save", "m"]
@@ -52,8 +68,9 @@ class Calibrate(StudyTest):
     def test_a_step_that_fails_shows_its_own_error_and_leaves_the_old_platform(self):
         before = self.read("p.xml")
         for flags, complaints in [
-            (["--mpirun", "sh -c 'echo no slots for $0 $1; exit 5'"], ["no slots for -np 2", "status 5"]),
+            (["--mpirun", "sh -c 'echo no slots for $0 $1; exit 5'"], ["no slots for -n 2", "status 5"]),
             (["--mpirun", "CAUSE=drained sh -c 'echo node $CAUSE >&2; exit 1'"], ["node drained"]),
+            (["--mpirun", "sh -c 'echo $0 ${1##*/} $2 $#; exit 5' --tasks=2 {} last"], ["--tasks=2 measure last 2"]),
             (["--mpirun", "no-such-launcher"], ["cannot run no-such-launcher"]),
             (["--mpirun", "true ; touch x"], ["holds no measurements"]),
             (["--mpicc", "cc -no-such-flag"], ["no-such-flag", "the compiler ended with status 1"]),

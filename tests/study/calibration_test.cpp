@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <cmath>
+#include <map>
 #include <random>
 #include <string>
 #include <vector>
@@ -79,6 +81,7 @@ TEST_CASE("a fit recovers the parameters and breakpoints of noisy measurements")
     const FittedPlatform& platform = calibration.platform;
     const Config config = platform.scenario().config;
     const NetworkParameters network{config.network};
+    CHECK(calibration_text(calibration).starts_with("Verdict: good."));
     CHECK(config.protocol.detached_below == Truth::threshold);
     CHECK(config.protocol.eager_below == Truth::threshold);
     CHECK(config.costs.test == within(0.03, 50e-9));
@@ -108,7 +111,7 @@ TEST_CASE("a fit recovers the parameters and breakpoints of noisy measurements")
 }
 
 TEST_CASE("what a collective takes beyond its messages, and what an unchanged buffer saves, are recovered") {
-  std::string more;
+  std::string more = "library MPICH\n";  // whose gather on two ranks is one message at every size
   for (const double bytes : {32768.0, 65536.0, 131072.0, 262144.0}) {
     const double unchanged = Truth::latency(bytes) + Truth::transfer(bytes) / 2;
     more += fmt::format("resend {0} {1}\ngather {0} {2}\n", bytes, unchanged, unchanged + 0.25e-9 * bytes);
@@ -119,13 +122,97 @@ TEST_CASE("what a collective takes beyond its messages, and what an unchanged bu
   CHECK(config.collective_costs.allreduce.empty());
 }
 
-TEST_CASE("a selector that cuts into pieces what the library sends whole is replaced for that operation") {
-  std::string more = "library Open MPI v9\n";
-  for (const double bytes : {0x1p20, 0x1p21}) {
-    more += fmt::format("bcast {0} {1}\nalltoall {0} 1\n", bytes, Truth::latency(bytes) + Truth::transfer(bytes));
+TEST_CASE("a library keeps its own selector, however quick its collectives are on two ranks") {
+  for (const auto& [library, selector] : {std::pair{"Open MPI v9", "openmpi"}, {"MPICH Version: 9", "mpich"}}) {
+    std::string more = concat("library ", library, '\n');
+    for (const double bytes : {0x1p20, 0x1p21}) {
+      more += fmt::format("bcast {0} {1}\nreduce {0} {1}\n", bytes, Truth::transfer(bytes) / 2);
+    }
+    const std::map<std::string, std::string> expected{{"coll-selector", selector}};
+    CHECK(calibrated({.repeats = 5}, more).platform.scenario().config.algorithms == expected);
   }
-  const std::map<std::string, std::string> expected{{"coll-selector", "openmpi"}};
-  CHECK(calibrated({}, more).platform.scenario().config.algorithms == expected);
+}
+
+/// Three repeats at four sizes an octave, on a link of 20 us and 100 MB/s. `factor(experiment, bytes, repeat)` spoils
+/// them.
+template <class Factor>
+Calibration spoiled(Factor factor) {
+  Measurements measurements;
+  for (std::size_t octave = 64; octave < 1 << 22; octave *= 2) {
+    for (std::size_t bytes = octave; bytes < 2 * octave; bytes += octave / 4) {
+      for (const Experiment experiment : {Experiment::pingpong, Experiment::exchange, Experiment::allgather}) {
+        const double seconds = 20e-6 + 1e-8 * static_cast<double>(bytes);
+        for (int repeat = 0; repeat < 3; ++repeat)
+          measurements.add(experiment, bytes, seconds * factor(experiment, bytes, repeat));
+      }
+    }
+  }
+  return calibrate(measurements, make_simulation);
+}
+
+TEST_CASE("disturbed sizes stay out of the fit, and the verdict names them") {
+  for (const int clean_repeats : {0, 1}) {
+    CAPTURE(clean_repeats);
+    const Calibration calibration = spoiled([&](Experiment, std::size_t bytes, int repeat) {
+      return bytes >= 5 << 19 && repeat >= clean_repeats ? 54 : 1;
+    });
+    CHECK(calibration.platform.bandwidth == within(0.01, 1e8));
+    const std::string verdict = "Verdict: unreliable for 2621440 to 3670016 bytes.";
+    CHECK(calibration_text(calibration).starts_with(verdict));
+    const std::string page = calibration_page(calibration);
+    CHECK(page.find(verdict) < page.find("were disturbed"));
+    CHECK(page.find("were disturbed") < page.find("<svg"));
+  }
+}
+
+TEST_CASE("a lone outlier changes neither the fit nor the verdict") {
+  for (const double factor : {0.1, 3.0, 50.0}) {
+    const Calibration calibration =
+        spoiled([&](Experiment, std::size_t bytes, int) { return bytes == 1 << 20 ? factor : 1; });
+    CHECK(calibration.is_good());
+    CHECK(calibration.curves[0].error(1) < 0.01);
+  }
+}
+
+TEST_CASE("sizes that are held out judge the fit and do not move it") {
+  const auto is_held_out = [](std::size_t bytes) { return bytes == 5 << 10 || bytes == 5 << 11; };
+  const Calibration clean = spoiled([](Experiment, std::size_t, int) { return 1; });
+  const Calibration other = spoiled([&](Experiment, std::size_t bytes, int) { return is_held_out(bytes) ? 1.4 : 1; });
+  CHECK(clean.is_good());
+  CHECK(other.platform.xml(2) == clean.platform.xml(2));
+  CHECK(calibration_text(other).starts_with("Verdict: unreliable for 5120 to 10240 bytes."));
+}
+
+TEST_CASE("exchanges that take turns are reported, and become no cost of sending") {
+  const Calibration calibration = spoiled([](Experiment experiment, std::size_t bytes, int repeat) {
+    return experiment != Experiment::pingpong && bytes >= 1 << 16 && repeat > 0 ? 2 : 1;
+  });
+  const Config config = calibration.platform.scenario().config;
+  CHECK(calibration.platform.two_way_bandwidth == 0);
+  CHECK(config.protocol.isend_overhead.cost(1 << 20) < 25e-6);
+  CHECK(config.collective_costs.allgather.cost(1 << 20) < 2.5e-3);  // of the 10 ms that a turn takes
+  CHECK(calibration_text(calibration).starts_with("Verdict: unreliable for 65536 to 3670016 bytes."));
+}
+
+TEST_CASE("uneven measurements give a few moderate factors, and a time that never falls") {
+  for (const double pace : {0.7, 1.3, 2.9}) {
+    CAPTURE(pace);
+    const Calibration calibration = spoiled([&](Experiment, std::size_t bytes, int) {
+      return (bytes < 4096 ? 0.3 : 1) * (1 + 0.4 * std::sin(pace * std::log2(static_cast<double>(bytes))));
+    });
+    const Scenario scenario = calibration.platform.scenario();
+    const NetworkParameters network{scenario.config.network};
+    CHECK(network.latency_factor.segments().size() <= 4);
+    ExperimentBench bench{make_simulation};
+    for (const Segment& row : network.latency_factor.segments()) {
+      CHECK((row.constant > 0.4 && row.constant < 32));
+      if (row.threshold == 0) continue;
+      const auto last = static_cast<std::size_t>(row.threshold - 16);
+      CHECK(bench.time(scenario, Experiment::pingpong, last + 1) >
+            0.9999 * bench.time(scenario, Experiment::pingpong, last));
+    }
+    for (const Segment& row : network.bandwidth_factor.segments()) CHECK((row.constant > 1.0 / 64 && row.constant < 6));
+  }
 }
 
 TEST_CASE("computation is scaled only by a clear difference between processors") {

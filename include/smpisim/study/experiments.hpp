@@ -14,15 +14,6 @@
 
 namespace smpisim {
 
-inline constexpr std::array repeated_experiments{
-    Experiment::pingpong,  Experiment::resend,  Experiment::exchange, Experiment::reexchange, Experiment::stream,
-    Experiment::allreduce, Experiment::reduce,  Experiment::bcast,    Experiment::allgather,  Experiment::alltoall,
-    Experiment::gather,    Experiment::scatter, Experiment::barrier};
-
-constexpr bool is_collective(Experiment experiment) {
-  return experiment >= Experiment::allreduce && experiment <= Experiment::barrier;
-}
-
 class ExperimentBench {
  public:
   explicit ExperimentBench(Simulator simulator) : simulator_{std::move(simulator)} {}

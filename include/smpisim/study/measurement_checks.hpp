@@ -15,8 +15,9 @@ namespace detail {
 inline void require_complete(const Measurements& measurements, const Measurements::Curve& pingpong) {
   constexpr std::size_t fewest_sizes = 8;
   constexpr std::size_t fewest_repeats = 3;
+  constexpr const char* advice = ". Measure on idle nodes, or for longer with --seconds";
   if (pingpong.size() < fewest_sizes) {
-    throw_input_error("pingpong was measured at ", pingpong.size(), " sizes, and a fit needs ", fewest_sizes);
+    throw_input_error("pingpong was measured at ", pingpong.size(), " sizes, and a fit needs ", fewest_sizes, advice);
   }
   for (const Experiment needed : {Experiment::pingpong, Experiment::exchange, Experiment::stream, Experiment::send,
                                   Experiment::isend, Experiment::recv}) {
@@ -27,7 +28,7 @@ inline void require_complete(const Measurements& measurements, const Measurement
       const std::size_t count = curve.contains(bytes) ? curve.at(bytes).count : 0;
       if (count >= fewest_repeats) continue;
       throw_input_error(name_of(needed), " of ", bytes, " bytes was measured ", count, " times, and a fit needs ",
-                        fewest_repeats);
+                        fewest_repeats, advice);
     }
   }
 }

@@ -54,6 +54,16 @@ constexpr std::string_view name_of(Experiment experiment) {
   return experiment_names[static_cast<std::size_t>(experiment)];
 }
 
+/// Those that are timed over many steps, and that a fitted platform can simulate.
+inline constexpr std::array repeated_experiments{
+    Experiment::pingpong,  Experiment::resend,  Experiment::exchange, Experiment::reexchange, Experiment::stream,
+    Experiment::allreduce, Experiment::reduce,  Experiment::bcast,    Experiment::allgather,  Experiment::alltoall,
+    Experiment::gather,    Experiment::scatter, Experiment::barrier};
+
+constexpr bool is_collective(Experiment experiment) {
+  return experiment >= Experiment::allreduce && experiment <= Experiment::barrier;
+}
+
 struct Measurements {
   /// Sizes beyond these cannot come from the measuring program, and would make the fit slow.
   static constexpr std::size_t most_sizes = 400;
@@ -67,6 +77,8 @@ struct Measurements {
     sizes[bytes].push_back(seconds);
     if (sizes.size() > most_sizes) throw_input_error(name_of(experiment), " has more than ", most_sizes, " sizes");
   }
+
+  void erase(Experiment experiment, std::size_t bytes) { seconds_[static_cast<std::size_t>(experiment)].erase(bytes); }
 
   [[nodiscard]] Curve curve(Experiment experiment) const {
     Curve curve;

@@ -2,7 +2,8 @@
 //
 // A ping-pong takes os + latency + transfer + or, and an exchange ois + latency + sharing x transfer + or. The
 // overheads come from the calls' own times; the factors then make the ping-pong right, and ois the exchange. What a
-// collective takes beyond its simulated messages is its local cost.
+// collective takes beyond its simulated messages is its local cost. Each is kept to what its cause can account for;
+// what is then left unexplained is for the verdict to report.
 #pragma once
 
 #include <fmt/format.h>
@@ -10,7 +11,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <map>
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -31,9 +32,11 @@ class ModelFitter {
     fit_overheads();
     fit_wire();
     fit_resends();
+    fit_sharing();
     fit_exchange();
     fit_polls();
     fit_processor();
+    choose_selector();
     fit_collectives();
     return std::move(result_);
   }
@@ -41,6 +44,9 @@ class ModelFitter {
  private:
   using Curve = Measurements::Curve;
   static constexpr std::size_t envelope = NetworkConfig{}.envelope_bytes;
+  static constexpr std::size_t most_segments = 4;     ///< of a table, on each side of the threshold
+  static constexpr double most_cache_gain = 4;        ///< in bandwidth, over the largest messages
+  static constexpr double slowest_local_byte = 2e-9;  ///< seconds to copy or to reduce one
 
   template <class Value>
   void set(std::string key, const Value& value, bool is_for_simgrid = true) {
@@ -65,7 +71,8 @@ class ModelFitter {
   /// Fits `point(bytes, seconds)` over the sizes of `curve`, on each side of the threshold apart. A size whose
   /// repeats disagree more than most counts for less.
   template <class Point>
-  [[nodiscard]] SegmentTable fit_table(const Curve& curve, Point point, FitRules rules = {}) const {
+  [[nodiscard]] SegmentTable fit_table(const Curve& curve, Point point, FitRules rules = {.may_fall = false}) const {
+    rules.most_segments = most_segments;
     SegmentTable table;
     for (const bool is_small : {true, false}) {
       std::vector<FitPoint> points;
@@ -85,6 +92,19 @@ class ModelFitter {
     }
     return table;
   }
+
+  /// For a size that was left out, the next larger one stands in, or else the largest.
+  static double median_near(const Curve& curve, std::size_t bytes) {
+    if (curve.empty()) return infinity;
+    const auto at = curve.lower_bound(bytes);
+    return (at == curve.end() ? std::prev(at) : at)->second.median;
+  }
+
+  [[nodiscard]] double last_per_byte() const {
+    const auto& [largest, slowest] = *pingpong_.rbegin();
+    return slowest.median / static_cast<double>(largest + envelope);
+  }
+  [[nodiscard]] double least_per_byte() const { return last_per_byte() / most_cache_gain; }
 
   [[nodiscard]] Curve detached_pingpong() const { return {pingpong_.begin(), pingpong_.lower_bound(given_.threshold)}; }
 
@@ -113,11 +133,17 @@ class ModelFitter {
     send_ = fit_table(detached_pingpong(), [&](std::size_t bytes, double trip) {
       // A send that outlasts the trip has waited for an acknowledgement, which is no work of its own.
       const double own = (sends.at(bytes).median < 0.9 * trip ? sends : isends).at(bytes).median;
-      return FitPoint{bytes, std::min({own, stream.at(bytes).median, 0.9 * trip}), trip};
+      return FitPoint{bytes, std::min({own, median_near(stream, bytes), 0.9 * trip}), trip};
     });
+    // Nor may they leave a message less time on the wire than the smallest has.
+    double least_wire = -1;
     receive_ = fit_table(detached_pingpong(), [&](std::size_t bytes, double trip) {
       const double own = bytes < eager_below_ ? receives.at(bytes).median : 0;
-      return FitPoint{bytes, std::min({own, stream.at(bytes).median, 0.92 * trip - send_.cost(bytes)}), trip};
+      const double rest = trip - send_.cost(bytes);
+      const double overhead = std::min({own, median_near(stream, bytes), rest - 0.08 * trip});
+      if (least_wire < 0) least_wire = rest - overhead;
+      return FitPoint{bytes, std::min(overhead, rest - least_wire - least_per_byte() * static_cast<double>(bytes)),
+                      trip};
     });
     set_cost("smpi/os", send_);
     set_cost("smpi/or", receive_);
@@ -128,29 +154,32 @@ class ModelFitter {
   }
 
   void fit_wire() {
-    // Caches make the time of large messages uneven. That is no latency, which other flows could hide.
-    const auto first_large = pingpong_.lower_bound(given_.threshold);
-    const double most_latency = first_large == pingpong_.end() ? infinity : 1.5 * first_large->second.median;
-    const Curve stream = given_.curve(Experiment::stream);
-    const SegmentTable lines =
-        fit_table(pingpong_,
-                  [&](std::size_t bytes, double trip) {
-                    FitPoint point{bytes, trip - paid(send_, bytes) - paid(receive_, bytes), trip};
-                    // A step between two small sizes is no bandwidth: no transfer outlasts its turn in a stream, noise
-                    // apart.
-                    if (stream.contains(bytes))
-                      point.most_slope = 1.1 * stream.at(bytes).median / static_cast<double>(bytes + envelope);
-                    return point;
-                  },
-                  {.added_bytes = envelope, .most_constant = most_latency});
-    const auto& [largest, slowest] = *pingpong_.rbegin();
-    const double least_per_byte = 1e-4 * slowest.median / static_cast<double>(largest);
-    // A flow that spends no time in latency would have no share of a link.
-    for (Segment line : lines.segments()) {
-      line.constant = std::max(line.constant, 2e-9);
-      line.per_byte = std::max(line.per_byte, least_per_byte);
-      wire_.insert(line);
+    const auto on_wire = [&](std::size_t bytes, double trip) {
+      return trip - paid(send_, bytes) - paid(receive_, bytes);
+    };
+    const auto& [smallest, quickest] = *pingpong_.begin();
+    const double first_latency = std::max(on_wire(smallest, quickest.median), 0.05 * quickest.median);
+    FitRules rules{.added_bytes = envelope,
+                   .least_constant = first_latency / 2,
+                   .least_slope = least_per_byte(),
+                   .may_fall = false};
+    // A handshake takes a few trips. Caches make the time of large messages uneven, but that is no latency, which
+    // other flows could hide.
+    rules.most_constant = std::min(16 * quickest.median, 64 * first_latency);
+    if (const auto large = pingpong_.lower_bound(given_.threshold); large != pingpong_.end()) {
+      rules.most_constant = std::clamp(1.5 * large->second.median, rules.least_constant, rules.most_constant);
     }
+    const Curve stream = given_.curve(Experiment::stream);
+    const auto point_at = [&](std::size_t bytes, double trip) {
+      FitPoint point{bytes, on_wire(bytes, trip), trip, 16 * last_per_byte()};
+      // A step between two small sizes is no bandwidth: no transfer outlasts its turn in a stream, noise apart.
+      if (stream.contains(bytes)) {
+        point.most_slope =
+            std::min(point.most_slope, 1.1 * stream.at(bytes).median / static_cast<double>(bytes + envelope));
+      }
+      return point;
+    };
+    wire_ = fit_table(pingpong_, point_at, rules);
     result_.latency = wire_.segments().front().constant;
     result_.bandwidth = 1 / wire_.segments().back().per_byte;
     const auto set_factor = [&](const char* key, auto factor) {
@@ -177,31 +206,44 @@ class ModelFitter {
     return line_of(bytes).per_byte * static_cast<double>(bytes + envelope);
   }
 
-  /// The two directions share what all large sizes agree that they do. The rest goes to ois, which cannot be negative.
+  /// The two directions share what all large sizes agree that they do. Where some repeats are far quicker than most,
+  /// the others took turns, which is no limit of the host's.
+  void fit_sharing() {
+    std::vector<double> ratios;
+    for (const auto& [bytes, sample] : given_.curve(Experiment::exchange)) {
+      if (bytes < given_.threshold || transfer(bytes) <= latency(bytes)) continue;
+      const double seconds = sample.quick < 0.8 * sample.median ? sample.quick : sample.median;
+      ratios.push_back((seconds - latency(bytes)) / transfer(bytes));
+    }
+    const double sharing = std::min(quantile(ratios, 0.15), 2.0);
+    if (sharing < 1.05) return;
+    sharing_ = sharing;
+    result_.two_way_bandwidth = 2 * result_.bandwidth / sharing;
+  }
+
+  /// The rest of an exchange goes to ois, as far as it can be the call's own work: a detached send copies its data,
+  /// and a rendezvous only starts a handshake. Any more would slow every other use of MPI_Isend.
   void fit_exchange() {
+    const Curve isends = given_.curve(Experiment::isend);
     const Curve exchange = given_.curve(Experiment::exchange);
     const Curve reexchange = given_.curve(Experiment::reexchange);
     const auto beyond_latency = [&](std::size_t bytes, double seconds) {
       return seconds - latency(bytes) - paid(receive_, bytes);
     };
-    std::vector<double> ratios;
-    for (const auto& [bytes, sample] : exchange) {
-      if (bytes >= given_.threshold && transfer(bytes) > latency(bytes)) {
-        ratios.push_back(beyond_latency(bytes, sample.median) / transfer(bytes));
-      }
-    }
-    double sharing = std::min(quantile(ratios, 0.15), 2.0);
-    if (sharing < 1.05) sharing = 1;
-    if (sharing > 1) result_.two_way_bandwidth = 2 * result_.bandwidth / sharing;
     set_cost("smpi/ois", fit_table(exchange, [&](std::size_t bytes, double seconds) {
-               const double rest = beyond_latency(bytes, seconds) - sharing * transfer(bytes);
-               const auto again = reexchange.find(bytes);
-               if (again == reexchange.end()) return FitPoint{bytes, rest, seconds};
-               // One overhead serves both kinds of exchange, with the same relative error.
-               const double unchanged = again->second.median;
-               const double other =
-                   beyond_latency(bytes, unchanged) - sharing * transfer(bytes) / resend_.factor(bytes);
-               return FitPoint{bytes, std::lerp(other, rest, unchanged / (unchanged + seconds)), seconds};
+               double rest = beyond_latency(bytes, seconds) - sharing_ * transfer(bytes);
+               if (const auto again = reexchange.find(bytes); again != reexchange.end()) {
+                 // One overhead serves both kinds of exchange, with the same relative error.
+                 const double unchanged = again->second.median;
+                 const double other =
+                     beyond_latency(bytes, unchanged) - sharing_ * transfer(bytes) / resend_.factor(bytes);
+                 rest = std::lerp(other, rest, unchanged / (unchanged + seconds));
+               }
+               if (bytes >= given_.threshold)
+                 return FitPoint{bytes, std::min(rest, latency(given_.threshold)), seconds, 0};
+               const double most =
+                   std::max(median_near(isends, bytes), send_.cost(bytes)) + pingpong_.begin()->second.median;
+               return FitPoint{bytes, std::min(rest, most), seconds, slowest_local_byte};
              }));
   }
 
@@ -211,10 +253,10 @@ class ModelFitter {
                   [&](std::size_t bytes, double seconds) {
                     return FitPoint{bytes, (seconds - latency(bytes)) / transfer(bytes), seconds / transfer(bytes)};
                   },
-                  {.has_slope = false});
+                  {.has_slope = false, .may_fall = false});
     if (std::ranges::none_of(shares.segments(), [](const Segment& share) { return share.constant < 0.85; })) return;
     for (const Segment& share : shares.segments()) {
-      resend_.insert({share.threshold, 1 / std::clamp(share.constant, 0.1, 1.0)});
+      resend_.insert({share.threshold, 1 / std::clamp(share.constant, 1 / most_cache_gain, 1.0)});
     }
     const auto row = [](const Segment& at) { return fmt::format("{}:{:.4g}", at.threshold, at.constant); };
     set("smpisim/resend-factor", table_text(resend_, row), false);
@@ -250,51 +292,30 @@ class ModelFitter {
     set("smpi/cpu-threshold", number(burst / 2), false);
   }
 
-  /// A collective's messages alone.
-  struct Simulated {
-    std::map<std::size_t, double> seconds;
-    double excess = 0;  ///< the mean fraction by which they outlast the whole measured call
-  };
-
-  Simulated simulate(Scenario scenario, Experiment experiment, const char* selector) {
-    scenario.config.algorithms[std::string{name_of(experiment)}] = selector;
-    const Curve curve = given_.curve(experiment);
-    Simulated found;
-    for (const auto& [bytes, sample] : curve) {
-      const double seconds = found.seconds[bytes] = bench_.time(scenario, experiment, bytes);
-      if (sample.median > 0)
-        found.excess += std::max(seconds / sample.median - 1, 0.0) / static_cast<double>(curve.size());
+  /// Two ranks say nothing about which algorithm a library uses on many, so only its name chooses the selector.
+  void choose_selector() {
+    const auto names = [&](const char* word) { return given_.library.find(word) != std::string::npos; };
+    if (names("Open MPI")) {
+      set("smpi/coll-selector", "openmpi", false);
+    } else if (names("MPICH") || names("MVAPICH") || names("Intel")) {
+      set("smpi/coll-selector", "mpich");
     }
-    return found;
   }
 
-  /// A cost can only add time. So where the library's selector is clearly slower than the library, as when it cuts
-  /// messages that this version sends whole, another selector takes that operation.
+  /// A local cost is a call's fixed work, and copying and reducing. It must not stand in for a wait on the network.
   void fit_collectives() {
-    constexpr double clearly = 0.015;
-    const auto names = [&](const char* word) { return given_.library.find(word) != std::string::npos; };
-    const bool is_mpich = names("MPICH") || names("MVAPICH") || names("Intel");
-    const char* const own = names("Open MPI") ? "openmpi" : is_mpich ? "mpich" : "default";
-    set("smpi/coll-selector", own);
     const Scenario messages_only = result_.scenario();
     for (const Experiment experiment : repeated_experiments) {
-      if (!is_collective(experiment)) continue;
-      Simulated best = simulate(messages_only, experiment, own);
-      const char* chosen = own;
-      // Every selector cuts a large reduce into pieces.
-      for (const char* other : {"openmpi", "mpich", experiment == Experiment::reduce ? "binomial" : "default"}) {
-        if (best.excess < clearly || std::string_view{other} == own) continue;
-        if (Simulated found = simulate(messages_only, experiment, other); found.excess < best.excess - clearly) {
-          best = std::move(found);
-          chosen = other;
-        }
-      }
-      if (chosen != own) set(fmt::format("smpi/{}", name_of(experiment)), chosen);
-      if (experiment == Experiment::bcast) continue;  // it does nothing but send
-      const SegmentTable cost = fit_table(given_.curve(experiment), [&](std::size_t bytes, double seconds) {
-        return FitPoint{bytes, seconds - best.seconds.at(bytes), seconds};
-      });
-      set_cost(fmt::format("smpisim/{}-cost", name_of(experiment)), cost, false);
+      if (!is_collective(experiment) || experiment == Experiment::bcast) continue;  // which does nothing but send
+      const Curve curve = given_.curve(experiment);
+      const auto point_at = [&](std::size_t bytes, double seconds) {
+        const double most = curve.begin()->second.median + slowest_local_byte * static_cast<double>(bytes);
+        const double rest = seconds - bench_.time(messages_only, experiment, bytes);
+        return FitPoint{bytes, std::min(rest, most), seconds, slowest_local_byte};
+      };
+      // It may fall where the algorithm changes.
+      set_cost(fmt::format("smpisim/{}-cost", name_of(experiment)), fit_table(curve, point_at, {.may_fall = true}),
+               false);
     }
   }
 
@@ -302,6 +323,7 @@ class ModelFitter {
   ExperimentBench& bench_;
   Curve pingpong_;
   std::size_t eager_below_ = 0;
+  double sharing_ = 1;  ///< how many times longer a transfer takes beside its opposite
   SegmentTable send_;
   SegmentTable receive_;
   SegmentTable resend_;

@@ -25,7 +25,10 @@ struct FitRules {
   double noise = 0.01;  ///< the standard error of a point, as a fraction of its scale
   bool has_slope = true;
   double added_bytes = 0;  ///< the slope applies to these too
+  double least_constant = 0;
   double most_constant = infinity;
+  double least_slope = 0;
+  bool may_fall = true;  ///< whether a segment may start below the end of the one before
   /// A smaller size that stands out is an outlier. From here on sizes are far apart, and each may outgrow a cache.
   std::size_t lone_from = std::size_t{1} << 20;
   std::size_t most_segments = SegmentTable::max_segments / 2;
@@ -39,7 +42,7 @@ struct FittedLine {
   double error = infinity;
 };
 
-/// Neither coefficient is negative, since both are times.
+/// The best line within the bounds is the free one, or lies on one of them.
 inline FittedLine fit_line(std::span<const FitPoint> points, const FitRules& rules) {
   const auto size_of = [&rules](const FitPoint& point) { return static_cast<double>(point.bytes) + rules.added_bytes; };
   const auto mean = [points](auto term) {
@@ -51,10 +54,12 @@ inline FittedLine fit_line(std::span<const FitPoint> points, const FitRules& rul
     }
     return sum / weights;
   };
-  const double most_slope = std::ranges::min(points, {}, &FitPoint::most_slope).most_slope;
+  const double most_slope = std::max(std::ranges::min(points, {}, &FitPoint::most_slope).most_slope, rules.least_slope);
   FittedLine best;
   const auto consider = [&](double constant, double slope) {
-    if (!(constant >= 0 && constant <= rules.most_constant && slope >= 0 && slope <= most_slope)) return;
+    if (!std::isfinite(constant) || !std::isfinite(slope)) return;
+    constant = std::clamp(constant, rules.least_constant, rules.most_constant);
+    slope = std::clamp(slope, rules.least_slope, most_slope);
     double error = 0;
     for (const FitPoint& point : points) {
       const double miss = (constant + slope * size_of(point) - point.value) / point.scale;
@@ -64,17 +69,38 @@ inline FittedLine fit_line(std::span<const FitPoint> points, const FitRules& rul
   };
   const double x = mean(size_of);
   const double y = mean([](const FitPoint& point) { return point.value; });
-  consider(std::clamp(y, 0.0, rules.most_constant), 0);
+  if (rules.has_slope && points.size() == 1 && x > 0) {
+    const double slope = (y - rules.least_constant) / x;
+    if (slope >= rules.least_slope && slope <= most_slope) return {rules.least_constant, slope, 0};
+  }
+  consider(y - rules.least_slope * x, rules.least_slope);
   if (!rules.has_slope) return best;
-  if (points.size() == 1) return y > 0 && x > 0 && y / x <= most_slope ? FittedLine{0, y / x, 0} : best;
   const double variance = mean([&](const FitPoint& point) { return (size_of(point) - x) * (size_of(point) - x); });
   const double covariance = mean([&](const FitPoint& point) { return (size_of(point) - x) * (point.value - y); });
   consider(y - covariance / variance * x, covariance / variance);
   if (most_slope < infinity) consider(y - most_slope * x, most_slope);
-  for (const double bound : {0.0, rules.most_constant}) {
+  for (const double bound : {rules.least_constant, rules.most_constant}) {
     consider(bound, (covariance + x * (y - bound)) / (variance + x * x));
   }
   return best;
+}
+
+/// Turns each line that starts too low about its far end, until it meets the one before. `largest` ends the last.
+inline void remove_falls(std::vector<Segment>& segments, std::size_t largest, const FitRules& rules) {
+  for (std::size_t i = 1; i < segments.size(); ++i) {
+    Segment& line = segments[i];
+    const auto value = [](const Segment& of, double x) { return of.constant + of.per_byte * x; };
+    const double near = static_cast<double>(line.threshold) + rules.added_bytes;
+    const double far = rules.added_bytes + (i + 1 < segments.size() ? static_cast<double>(segments[i + 1].threshold)
+                                                                    : static_cast<double>(largest));
+    const double start = value(segments[i - 1], near);
+    if (value(line, near) >= start) continue;
+    line.per_byte = std::max(rules.least_slope, far > near ? (value(line, far) - start) / (far - near) : 0);
+    line.constant = start - line.per_byte * near;
+    if (line.constant <= rules.most_constant) continue;
+    line.constant = rules.most_constant;
+    line.per_byte = (start - line.constant) / near;
+  }
 }
 
 }  // namespace detail
@@ -114,7 +140,9 @@ inline std::vector<Segment> fit_segments(std::span<const FitPoint> points, const
       const detail::FittedLine& line = lines[end][begin];
       segments.insert(segments.begin(), {static_cast<std::int64_t>(threshold), line.constant, line.slope});
     }
-    if (segments.size() <= std::max<std::size_t>(rules.most_segments, 1)) return segments;
+    if (segments.size() > std::max<std::size_t>(rules.most_segments, 1)) continue;
+    if (!rules.may_fall && count > 0) detail::remove_falls(segments, points.back().bytes, rules);
+    return segments;
   }
 }
 

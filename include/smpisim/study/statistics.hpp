@@ -24,12 +24,15 @@ struct Sample {
   double median = 0;
   double spread = 0;  ///< as a fraction of the median; for normal noise, its standard deviation
   std::size_t count = 0;
+  double quick = 0;  ///< the repeat that nine in ten are slower than
 };
 
 inline Sample summarise(std::vector<double> values) {
+  std::ranges::sort(values);
   const double median = quantile(values, 0.5);
+  const double quick = values.empty() ? 0 : values[values.size() / 10];
   for (double& value : values) value = std::abs(value - median);
-  return {median, median > 0 ? 1.4826 * quantile(values, 0.5) / median : 0, values.size()};
+  return {median, median > 0 ? 1.4826 * quantile(values, 0.5) / median : 0, values.size(), quick};
 }
 
 }  // namespace smpisim
