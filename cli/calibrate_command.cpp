@@ -92,7 +92,7 @@ class CalibrateCommand final : public Command {
       throw InputError{(given_.empty() ? "" : given_ + ": ") + error.what()};
     }
     if (output_.empty()) return status_done;
-    if (measurements.single(Experiment::simulator_burst).count == 0) {
+    if (measurements.single(Experiment::simulator_flop).count == 0) {
       measurements = parse_measurements(text + measure_simulator(), name);
     }
     write_results(calibrate(measurements, make_simulation));
@@ -135,14 +135,11 @@ class CalibrateCommand final : public Command {
     const std::string printed = folder.file("measurements.txt");
     try {
       run_step("smpisim-cc", {{installed("bin/smpisim-cc"), "-O2", installed(measuring_program), "-o", program}});
-      run_step("the simulation", {{own_executable(), "run", "-quiet", "-np=2", "-latency=0", "-bandwidth=1e18",
-                                   "--cfg=smpisim/burst-overhead:0", program, "simulator"},
-                                  "/dev/null",
-                                  printed});
+      run_step("the simulation",
+               {{own_executable(), "run", "-quiet", "-np=2", program, "simulator"}, "/dev/null", printed});
     } catch (const InputError& error) {
       fmt::print(stderr,
-                 "smpisim: warning: {}\nsmpisim: warning: this machine is taken to be as fast as the one measured, "
-                 "and bursts under 1 us will be dropped\n",
+                 "smpisim: warning: {}\nsmpisim: warning: this machine is taken to be as fast as the one measured\n",
                  error.what());
       return "";
     }

@@ -6,7 +6,7 @@
  * leave time for two more rounds. The others have a new random order each, so that a slow spell of the machine spreads
  * over all sizes, and stop when SECONDS are over. With 0 seconds, there are three rounds of all sizes.
  * smpisim/study/experiments.hpp simulates the same experiments; the two must stay alike.
- * Under smpisim, `measure simulator` times what the simulating machine adds. */
+ * Under smpisim, `measure simulator` times the simulating machine's processor. */
 #define _XOPEN_SOURCE 700
 #include <mpi.h>
 #include <stdint.h>
@@ -403,14 +403,8 @@ static void measure(double seconds, double first_message) {
   if (rank == 0) printf("end\n");
 }
 
-/* On a network that takes no time, a step lasts what the simulator charges for an empty burst. That is more before a
- * collective, which has more arguments to check. */
 static void measure_simulator(void) {
-  for (int i = 0; i < 21; ++i) {
-    const double kernel = rank == 0 ? time_kernel() : 0;
-    const double burst = (time_steps(PINGPONG, 0, 2000) + time_steps(ALLREDUCE, 8, 2000)) / 2;
-    if (rank == 0) printf("simulator-burst 0 %.5g\nsimulator-flop 0 %.5g\n", burst, kernel);
-  }
+  for (int i = 0; i < 21 && rank == 0; ++i) printf("simulator-flop 0 %.5g\n", time_kernel());
 }
 
 /* As the rank that came later sees it. It cannot be tried again, so it counts as 0 if it was disturbed. */

@@ -32,7 +32,7 @@ class Calibrate(StudyTest):
         self.assertRegex(run.stderr, r"measuring .*\nVerdict: ")
         platform = self.read("my machine.xml")
         self.assertEqual(option_in(platform, "smpi/send-is-detached-thresh"), "4041")
-        self.assertGreater(float(option_in(platform, "smpisim:smpisim/burst-overhead")), 0)
+        self.assertNotIn("cpu-threshold", platform)
         self.assertIn("<svg", self.read("my machine.fit.html"))
         found = self.results("run", "-platform", "my machine.xml", self.steps)
         self.assertEqual((found["ranks"], found["warnings"], found["notes"]), (4, [], []))

@@ -42,7 +42,7 @@ enum class Experiment : std::uint8_t {
   alone,            ///< one flop, while the other rank sleeps
   together,         ///< one flop, while it computes too
   simulator_flop,   ///< one flop, on the machine that simulates
-  simulator_burst,  ///< what that machine measures between two calls that have no code between them
+  simulator_burst,  ///< accepted in stored files, and not used: each run measures its own
 };
 
 inline constexpr auto experiment_names = std::to_array<std::string_view>(
@@ -94,7 +94,7 @@ struct Measurements {
 
   std::string library;
   std::string host;            ///< of rank 0
-  std::string simulator_host;  ///< where the two `simulator_` experiments were made
+  std::string simulator_host;  ///< where `simulator_flop` was measured
   std::size_t threshold = 0;   ///< the fewest bytes with which a send waits for its receive
 
  private:

@@ -285,11 +285,6 @@ class ModelFitter {
     const bool is_elsewhere = short_name(given_.host) != short_name(given_.simulator_host) && here.median > 0;
     const double flop = (is_elsewhere ? here : alone).median;
     set("smpi/host-speed", number(flop > 0 ? 1 / flop : result_.speed) + "f");
-    // Messages may take less than the usual threshold of a microsecond, so bursts of that length must count.
-    const double burst = given_.single(Experiment::simulator_burst).median;
-    if (burst <= 0) return;
-    set("smpisim/burst-overhead", number(burst), false);
-    set("smpi/cpu-threshold", number(burst / 2), false);
   }
 
   /// Two ranks say nothing about which algorithm a library uses on many, so only its name chooses the selector.
