@@ -5,6 +5,9 @@
 #include <signal.h>
 #include <stdlib.h>
 
+/* The signatures are those of papi.h. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
 enum { COUNTERS = 2, SETS = 16 };
 
 static volatile long long instructions;

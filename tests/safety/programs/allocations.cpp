@@ -11,7 +11,8 @@ void* volatile kept = nullptr;
 
 template <class Release>
 bool releases_shared(Release release) {
-  void* const block = kept = SMPI_SHARED_MALLOC(bytes);
+  void* const block = SMPI_SHARED_MALLOC(bytes);
+  kept = block;
   release(kept);
   kept = SMPI_SHARED_MALLOC(bytes);
   const bool is_reused = kept == block;
