@@ -111,10 +111,11 @@ TEST_CASE("a fit recovers the parameters and breakpoints of noisy measurements")
 }
 
 TEST_CASE("what a collective takes beyond its messages, and what an unchanged buffer saves, are recovered") {
-  std::string more = "library MPICH\n";  // whose gather on two ranks is one message at every size
+  std::string more = "library MPICH\n";  // whose gather on two ranks is one message at every size, of a fresh copy
   for (const double bytes : {32768.0, 65536.0, 131072.0, 262144.0}) {
     const double unchanged = Truth::latency(bytes) + Truth::transfer(bytes) / 2;
-    more += fmt::format("resend {0} {1}\ngather {0} {2}\n", bytes, unchanged, unchanged + 0.25e-9 * bytes);
+    more += fmt::format("resend {0} {1}\ngather {0} {2}\n", bytes, unchanged,
+                        Truth::latency(bytes) + Truth::transfer(bytes) + 0.25e-9 * bytes);
   }
   const Config config = calibrated({}, more).platform.scenario().config;
   CHECK(config.protocol.resend_factor.factor(100'000) == within(0.05, 2));

@@ -105,17 +105,19 @@ class Team {
   [[gnu::noinline]] SMPISIM_INLINE void absorb(Op op, Buffer contribution, bool is_lower, Buffer total) const;
 
   /// Room for `count` elements like those of `shape`; phantom if it is.
-  [[nodiscard]] Scratch scratch(ConstBuffer shape, std::size_t count) const { return {locate(shape), count}; }
+  [[nodiscard]] Scratch scratch(ConstBuffer shape, std::size_t count) const { return noted({locate(shape), count}); }
   [[nodiscard]] Scratch scratch(ConstBuffer shape) const { return scratch(shape, shape.count()); }
   [[nodiscard]] Scratch scratch_bytes(ConstBuffer source, std::size_t bytes) const {
-    return Scratch::packed(locate(source), bytes);
+    return noted(Scratch::packed(locate(source), bytes));
   }
   [[nodiscard]] Scratch scratches(ConstBuffer shape, int copies) const {
-    return Scratch::several(locate(shape), static_cast<std::size_t>(copies));
+    return noted(Scratch::several(locate(shape), static_cast<std::size_t>(copies)), copies);
   }
-  [[nodiscard]] Scratch scratch_copy(ConstBuffer source) const { return Scratch::copy_of(locate(source)); }
+  [[nodiscard]] Scratch scratch_copy(ConstBuffer source) const { return noted(Scratch::copy_of(locate(source))); }
 
  private:
+  [[nodiscard]] SMPISIM_INLINE Scratch noted(Scratch scratch, int copies = 1) const;
+
   [[nodiscard]] Port port() const {
     return Port::of(*self_, roster_->context(), roster_->in_communicator(rank_)).internal();
   }

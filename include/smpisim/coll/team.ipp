@@ -10,6 +10,13 @@ const Host& Team::host_of(int rank) const {
   return self_->message_layer().endpoint(roster_->context().group[roster_->in_communicator(rank)]).host();
 }
 
+Scratch Team::noted(Scratch scratch, int copies) const {
+  for (int copy = 0; copy < copies && !scratch.buffer().is_phantom(); ++copy) {
+    self_->message_layer().note_temporary(*self_, scratch[static_cast<std::size_t>(copy)]);
+  }
+  return scratch;
+}
+
 bool Team::follows_simgrid() const { return self_->message_layer().config().simgrid_collectives; }
 
 Task<> Team::send(ConstBuffer data, int peer) const {

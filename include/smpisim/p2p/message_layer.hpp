@@ -211,6 +211,13 @@ class MessageLayer {
     release(side);
   }
 
+  /// Whether a temporary buffer lies where an earlier one did is up to the allocator, and must change no time.
+  void note_temporary(const Endpoint& owner, Buffer buffer) const {
+    if (resends_ != nullptr && !buffer.is_phantom()) [[unlikely]] {
+      resends_->note_write(owner.id(), buffer, buffer.bytes());
+    }
+  }
+
   /// `buffer` as it must be used to reach the memory of `owner` now.
   [[nodiscard]] Buffer locate(const Endpoint& owner, Buffer buffer) const {
     for (BufferFilter* filter : filters_) buffer = buffer.is_phantom() ? buffer : filter->locate(owner.id(), buffer);
@@ -337,7 +344,7 @@ class MessageLayer {
   }
 
   [[gnu::noinline]] double weigh_resend(const MessageState& message, Buffer payload, Buffer room) {
-    resends_->note_receive(message, room);
+    resends_->note_write(message.destination->id(), room, message.bytes);
     if (message.send().owner->last_call().type->has(call_traits::rewrites)) return 1;
     return resends_->speed_up(message, payload, message.is_stashed ? payload : locate(*message.send().owner, payload));
   }

@@ -37,13 +37,13 @@ class Resends {
     return 1;
   }
 
-  /// A receive changes a buffer even if it brings the same values.
-  void note_receive(const MessageState& message, Buffer room) {
-    const auto history = histories_.find(message.destination->id());
+  /// A receive changes a buffer even if it brings the same values, and so does making a temporary one.
+  void note_write(RankId rank, Buffer buffer, std::size_t bytes) {
+    const auto history = histories_.find(rank);
     if (history == histories_.end()) return;
-    const std::uintptr_t begin = address_of(room);
+    const std::uintptr_t begin = address_of(buffer);
     for (Sent& sent : history->second.sent) {
-      if (sent.begin < begin + message.bytes && begin < sent.begin + sent.bytes) sent = {};
+      if (sent.begin < begin + bytes && begin < sent.begin + sent.bytes) sent = {};
     }
   }
 

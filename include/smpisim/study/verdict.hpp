@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "smpisim/study/calibration.hpp"
+#include "smpisim/study/calibration_result.hpp"
 
 namespace smpisim::detail {
 

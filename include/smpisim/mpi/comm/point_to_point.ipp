@@ -15,6 +15,7 @@ inline Task<Request> post_receive(Port port, Buffer data, int source, int tag) {
 
 inline Task<Status> replace(Port port, p2p::Halves halves) {
   const Scratch out{halves.in};
+  port.self->message_layer().note_temporary(*port.self, out);
   copy(port.self->message_layer().locate(*port.self, halves.in), out);
   halves.out = out;
   co_return co_await p2p::sendrecv<Status>(port, halves);
